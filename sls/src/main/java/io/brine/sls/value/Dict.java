@@ -1,0 +1,134 @@
+package io.brine.sls.value;
+
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Python's {@code dict}: it keeps the order of insertion, and any value can be a key. */
+public final class Dict implements Value {
+  private final Map<Value, Value> entries = new LinkedHashMap<>();
+
+  /** The live map. */
+  public Map<Value, Value> entries() {
+    return entries;
+  }
+
+  public @Nullable Value get(Value key) {
+    return entries.get(key);
+  }
+
+  public @Nullable Value get(String key) {
+    return entries.get(new Str(key));
+  }
+
+  public Value get(String key, Value fallback) {
+    return entries.getOrDefault(new Str(key), fallback);
+  }
+
+  /** The value as text, or the fallback if it is missing or None. */
+  public String text(String key, String fallback) {
+    Value value = get(key);
+    return value == null || value.isNone() ? fallback : value.toString();
+  }
+
+  /** Whether the key holds a true value. */
+  public boolean flag(String key) {
+    return get(key, None.NONE).truthy();
+  }
+
+  /** The mapping under the key, or a new empty one if there is none. */
+  public Dict dict(String key) {
+    return get(key) instanceof Dict inner ? inner : new Dict();
+  }
+
+  public boolean has(String key) {
+    return entries.containsKey(new Str(key));
+  }
+
+  public Dict put(Value key, Value value) {
+    entries.put(key, value);
+    return this;
+  }
+
+  public Dict put(String key, Value value) {
+    return put(new Str(key), value);
+  }
+
+  public Dict put(String key, @Nullable String text) {
+    return put(key, Value.of(text));
+  }
+
+  public Dict put(String key, boolean truth) {
+    return put(key, Value.of(truth));
+  }
+
+  public Dict put(String key, long number) {
+    return put(key, Value.of(number));
+  }
+
+  public Dict put(String key, double number) {
+    return put(key, Value.of(number));
+  }
+
+  public Dict putAll(Dict other) {
+    entries.putAll(other.entries);
+    return this;
+  }
+
+  public @Nullable Value remove(String key) {
+    return entries.remove(new Str(key));
+  }
+
+  /** Each key as text. */
+  public List<String> keys() {
+    return entries.keySet().stream().map(Value::toString).toList();
+  }
+
+  public int size() {
+    return entries.size();
+  }
+
+  public boolean isEmpty() {
+    return entries.isEmpty();
+  }
+
+  /** A new mapping with the same values. */
+  public Dict copy() {
+    return new Dict().putAll(this);
+  }
+
+  @Override
+  public Dict deepCopy() {
+    Dict copy = new Dict();
+    for (Map.Entry<Value, Value> entry : entries.entrySet()) {
+      copy.put(entry.getKey(), entry.getValue().deepCopy());
+    }
+    return copy;
+  }
+
+  @Override
+  public boolean truthy() {
+    return !entries.isEmpty();
+  }
+
+  @Override
+  public String typeName() {
+    return "dict";
+  }
+
+  @Override
+  public String toString() {
+    return Repr.mapping(this);
+  }
+
+  @Override
+  public boolean equals(Object other) {
+    return other instanceof Dict that && entries.equals(that.entries);
+  }
+
+  @Override
+  public int hashCode() {
+    return entries.hashCode();
+  }
+}

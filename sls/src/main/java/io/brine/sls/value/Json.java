@@ -1,0 +1,139 @@
+package io.brine.sls.value;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonLocation;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.json.JsonReadFeature;
+import io.brine.sls.BrineException;
+import java.io.IOException;
+import java.io.StringWriter;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.util.Map;
+
+/** Reads and writes compact JSON, for records and messages between processes. */
+public final class Json {
+  private static final int MAX_TEXT_CHARS = 256 << 20;
+  private static final JsonFactory FACTORY =
+      JsonFactory.builder()
+          .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
+          .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
+          .streamReadConstraints(
+              StreamReadConstraints.builder()
+                  .maxStringLength(MAX_TEXT_CHARS)
+                  .maxNameLength(MAX_TEXT_CHARS)
+                  .build())
+          .build();
+
+  private Json() {}
+
+  /** Reads one value; a {@link BrineException} says where the text is not JSON. */
+  public static Value parse(String text) {
+    try (JsonParser parser = FACTORY.createParser(text)) {
+      if (parser.nextToken() == null) {
+        throw new BrineException("invalid JSON: the text is empty");
+      }
+      Value value = read(parser);
+      if (parser.nextToken() != null) {
+        throw new BrineException("invalid JSON: more text follows the first value");
+      }
+      return value;
+    } catch (JsonProcessingException e) {
+      JsonLocation at = e.getLocation();
+      String place =
+          at == null ? "" : " at line " + at.getLineNr() + ", column " + at.getColumnNr();
+      throw new BrineException("invalid JSON" + place + ": " + e.getOriginalMessage(), e);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  public static Dict parseDict(String text) {
+    if (parse(text) instanceof Dict dict) {
+      return dict;
+    }
+    throw new BrineException("expected a JSON object");
+  }
+
+  public static Seq parseSeq(String text) {
+    if (parse(text) instanceof Seq list) {
+      return list;
+    }
+    throw new BrineException("expected a JSON array");
+  }
+
+  public static String write(Value value) {
+    StringWriter out = new StringWriter();
+    try (JsonGenerator generator = FACTORY.createGenerator(out)) {
+      write(value, generator);
+    } catch (IOException e) {
+      throw new BrineException("cannot write as JSON: " + e.getMessage(), e);
+    }
+    return out.toString();
+  }
+
+  private static void write(Value value, JsonGenerator out) throws IOException {
+    if (value instanceof Dict dict) {
+      out.writeStartObject();
+      for (Map.Entry<Value, Value> entry : dict.entries().entrySet()) {
+        out.writeFieldName(name(entry.getKey()));
+        write(entry.getValue(), out);
+      }
+      out.writeEndObject();
+    } else if (value instanceof Seq list) {
+      out.writeStartArray();
+      for (Value item : list) {
+        write(item, out);
+      }
+      out.writeEndArray();
+    } else if (value instanceof Int || value instanceof BigInt) {
+      out.writeNumber(value.toString());
+    } else if (value instanceof Real real) {
+      out.writeNumber(
+          Double.isFinite(real.value()) ? real.toString() : Double.toString(real.value()));
+    } else if (value instanceof Bool) {
+      out.writeBoolean(value.truthy());
+    } else if (value instanceof Bytes bytes) {
+      out.writeString(new String(bytes.value(), StandardCharsets.UTF_8));
+    } else if (value.isNone()) {
+      out.writeNull();
+    } else {
+      out.writeString(value.toString());
+    }
+  }
+
+  private static String name(Value key) {
+    return key instanceof Bool || key.isNone() ? write(key) : key.toString();
+  }
+
+  private static Value read(JsonParser parser) throws IOException {
+    return switch (parser.currentToken()) {
+      case START_OBJECT -> {
+        Dict dict = new Dict();
+        while (parser.nextToken() != JsonToken.END_OBJECT) {
+          String key = parser.currentName();
+          parser.nextToken();
+          dict.put(key, read(parser));
+        }
+        yield dict;
+      }
+      case START_ARRAY -> {
+        Seq list = new Seq();
+        while (parser.nextToken() != JsonToken.END_ARRAY) {
+          list.add(read(parser));
+        }
+        yield list;
+      }
+      case VALUE_NUMBER_INT -> Value.of(parser.getBigIntegerValue());
+      case VALUE_NUMBER_FLOAT -> Value.of(parser.getDoubleValue());
+      case VALUE_TRUE -> Bool.TRUE;
+      case VALUE_FALSE -> Bool.FALSE;
+      case VALUE_NULL -> None.NONE;
+      default -> new Str(parser.getText());
+    };
+  }
+}
