@@ -1,0 +1,33 @@
+package io.brine.sls.render;
+
+import io.brine.sls.BrineException;
+import io.brine.sls.value.Arguments;
+import io.brine.sls.value.Value;
+import java.util.Collection;
+import java.util.List;
+
+/** What a template reaches as {@code salt['module.function']} or {@code salt.module.function}. */
+public interface Functions {
+  Functions NONE =
+      new Functions() {
+        @Override
+        public boolean has(String name) {
+          return false;
+        }
+
+        @Override
+        public Value call(String name, Arguments arguments) {
+          throw new BrineException("'" + name + "' is not available.");
+        }
+      };
+
+  boolean has(String name);
+
+  /** A {@link BrineException} fails the render at the line of the call. */
+  Value call(String name, Arguments arguments);
+
+  /** The known names, for suggestions. */
+  default Collection<String> names() {
+    return List.of();
+  }
+}

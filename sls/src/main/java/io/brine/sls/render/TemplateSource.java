@@ -1,0 +1,12 @@
+package io.brine.sls.render;
+
+import java.util.Optional;
+
+/** Where templates find the files that they import and include. */
+@FunctionalInterface
+public interface TemplateSource {
+  TemplateSource NONE = (saltenv, path) -> Optional.empty();
+
+  /** The path is relative to the environment's root, and has no {@code ..} in it. */
+  Optional<String> read(String saltenv, String path);
+}

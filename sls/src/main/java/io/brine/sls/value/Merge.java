@@ -1,0 +1,81 @@
+package io.brine.sls.value;
+
+import io.brine.sls.BrineException;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+
+/** Salt's ways to merge two mappings. */
+public enum Merge {
+  /** Mappings are merged at every depth. */
+  RECURSE,
+  /** A top-level key of the second mapping replaces that of the first. */
+  OVERWRITE,
+  /** A key of the first mapping that the second also has gets a list of both values. */
+  LIST,
+  /** As {@link #RECURSE}, but lists are never merged. */
+  NONE;
+
+  /** The strategy with Salt's name for it. */
+  public static Merge named(String strategy) {
+    return switch (strategy) {
+      case "smart", "recurse" -> RECURSE;
+      case "overwrite" -> OVERWRITE;
+      case "list" -> LIST;
+      case "none" -> NONE;
+      default ->
+          throw new BrineException(
+              "The merge strategy '"
+                  + strategy
+                  + "' is not supported. Use smart, recurse, overwrite, list or none.");
+    };
+  }
+
+  /** A new mapping. Neither argument changes, but the result may share values with the second. */
+  public Dict merge(Dict first, Dict second, boolean mergeLists) {
+    Dict merged = first.deepCopy();
+    return switch (this) {
+      case RECURSE -> update(merged, second, mergeLists);
+      case NONE -> update(merged, second, false);
+      case OVERWRITE -> merged.putAll(second);
+      case LIST -> pairUp(merged, second);
+    };
+  }
+
+  /** Merges into the target in place, at every depth, and returns it. */
+  public static Dict update(Dict target, Dict changes, boolean mergeLists) {
+    for (Map.Entry<Value, Value> change : changes.entries().entrySet()) {
+      Value old = target.get(change.getKey());
+      Value value = change.getValue();
+      if (old instanceof Dict inner && value instanceof Dict innerChanges) {
+        update(inner, innerChanges, mergeLists);
+      } else if (mergeLists && old instanceof Seq list && value instanceof Seq more) {
+        target.put(change.getKey(), extend(list, more));
+      } else {
+        target.put(change.getKey(), value);
+      }
+    }
+    return target;
+  }
+
+  private static Seq extend(Seq list, Seq more) {
+    Set<Value> present = new HashSet<>(list.items());
+    Seq merged = Seq.copyOf(list.deepCopy().items());
+    for (Value item : more) {
+      if (!present.contains(item)) {
+        merged.add(item);
+      }
+    }
+    return merged;
+  }
+
+  private static Dict pairUp(Dict target, Dict second) {
+    for (Map.Entry<Value, Value> entry : target.entries().entrySet()) {
+      Value other = second.get(entry.getKey());
+      if (other != null) {
+        entry.setValue(Seq.of(entry.getValue(), other));
+      }
+    }
+    return target;
+  }
+}

@@ -1,0 +1,243 @@
+package io.brine.sls.yaml;
+
+import io.brine.sls.LineMap;
+import io.brine.sls.SourceException;
+import io.brine.sls.value.Bool;
+import io.brine.sls.value.Bytes;
+import io.brine.sls.value.Dict;
+import io.brine.sls.value.None;
+import io.brine.sls.value.Seq;
+import io.brine.sls.value.Str;
+import io.brine.sls.value.Value;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import org.yaml.snakeyaml.LoaderOptions;
+import org.yaml.snakeyaml.error.Mark;
+import org.yaml.snakeyaml.error.MarkedYAMLException;
+import org.yaml.snakeyaml.error.YAMLException;
+import org.yaml.snakeyaml.events.AliasEvent;
+import org.yaml.snakeyaml.events.CollectionStartEvent;
+import org.yaml.snakeyaml.events.Event;
+import org.yaml.snakeyaml.events.NodeEvent;
+import org.yaml.snakeyaml.events.ScalarEvent;
+import org.yaml.snakeyaml.parser.Parser;
+import org.yaml.snakeyaml.parser.ParserImpl;
+import org.yaml.snakeyaml.reader.ReaderException;
+import org.yaml.snakeyaml.reader.StreamReader;
+
+/** Builds values from SnakeYAML's events. No tag ever names a Java class. */
+final class EventReader {
+  private static final int MAX_CHARS = 64 << 20;
+  private static final int MAX_ALIASED_VALUES = 2_000_000;
+  private static final int CHARS_PER_VALUE = 32;
+  private static final String STANDARD_TAG = "tag:yaml.org,2002:";
+
+  private record Anchored(Value value, long size, int height) {}
+
+  private final String text;
+  private final LineMap source;
+  private final Parser parser;
+  private final Map<String, Anchored> anchors = new HashMap<>();
+  private long size;
+  private long aliased;
+  private int deepest;
+
+  EventReader(String text, LineMap source) {
+    this.text = text;
+    this.source = source;
+    LoaderOptions options = new LoaderOptions();
+    options.setCodePointLimit(MAX_CHARS);
+    this.parser = new ParserImpl(new StreamReader(text), options);
+  }
+
+  Value document(KeyLines lines) {
+    try {
+      parser.getEvent();
+      if (parser.getEvent().is(Event.ID.StreamEnd)) {
+        return None.NONE;
+      }
+      Value value = node(lines, 0);
+      parser.getEvent();
+      if (!parser.checkEvent(Event.ID.StreamEnd)) {
+        throw fault(parser.peekEvent(), "expected a single document, but found another");
+      }
+      return value;
+    } catch (MarkedYAMLException e) {
+      throw syntaxFault(e);
+    } catch (ReaderException e) {
+      int offset = Math.max(0, text.indexOf(e.getCodePoint()));
+      int line = (int) text.substring(0, offset + 1).lines().count();
+      throw source
+          .place(line)
+          .error(
+              String.format("invalid YAML: the character U+%04X is not allowed", e.getCodePoint()));
+    } catch (YAMLException | IllegalArgumentException e) {
+      throw source.place(0).error("invalid YAML: " + e.getMessage());
+    }
+  }
+
+  private SourceException syntaxFault(MarkedYAMLException e) {
+    // The scanner only notices an open quote or a missing colon some lines later.
+    String context = Objects.requireNonNullElse(e.getContext(), "");
+    boolean startMatters = context.contains("quoted scalar") || context.contains("simple key");
+    Mark mark =
+        startMatters && e.getContextMark() != null ? e.getContextMark() : e.getProblemMark();
+    String problem =
+        e.getProblem().contains("(TAB)")
+            ? "Illegal tab character; indent with spaces"
+            : e.getProblem() + (context.isEmpty() ? "" : " (" + context + ")");
+    int line = mark == null ? 0 : (int) Math.min(mark.getLine() + 1, text.lines().count());
+    return source.place(line).error("invalid YAML: " + problem);
+  }
+
+  private Value node(KeyLines lines, int depth) {
+    NodeEvent event = (NodeEvent) parser.getEvent();
+    if (event instanceof AliasEvent) {
+      return alias(event, depth);
+    }
+    long sizeBefore = size++;
+    int deepestBefore = deepest;
+    deepest = 0;
+    reach(event, depth);
+    Value value =
+        event instanceof ScalarEvent scalar
+            ? scalar(scalar)
+            : collection((CollectionStartEvent) event, lines, depth);
+    if (event.getAnchor() != null) {
+      anchors.put(event.getAnchor(), new Anchored(value, size - sizeBefore, deepest - depth));
+    }
+    deepest = Math.max(deepest, deepestBefore);
+    return value;
+  }
+
+  private void reach(Event event, int depth) {
+    if (depth > Yaml.MAX_DEPTH) {
+      throw fault(event, "nested more than " + Yaml.MAX_DEPTH + " levels deep");
+    }
+    deepest = Math.max(deepest, depth);
+  }
+
+  /** An alias gives a copy, so that a later change to one use leaves the others alone. */
+  private Value alias(NodeEvent event, int depth) {
+    Anchored anchored = anchors.get(event.getAnchor());
+    if (anchored == null) {
+      throw fault(event, "found undefined alias '" + event.getAnchor() + "'");
+    }
+    reach(event, depth + anchored.height());
+    size += anchored.size();
+    aliased += anchored.size();
+    if (aliased > MAX_ALIASED_VALUES) {
+      throw fault(event, "aliases expand to more than " + MAX_ALIASED_VALUES + " values");
+    }
+    return anchored.value().deepCopy();
+  }
+
+  private Value scalar(ScalarEvent event) {
+    String value = event.getValue();
+    size += value.length() / CHARS_PER_VALUE;
+    String tag = shortTag(event.getTag());
+    try {
+      return switch (tag) {
+        case "", "!" -> event.isPlain() ? Scalars.resolve(value) : new Str(value);
+        case "!!str", "!!python/unicode", "!!timestamp" -> new Str(value);
+        case "!!int" -> Scalars.integer(value);
+        case "!!float" -> Scalars.real(value);
+        case "!!null" -> None.NONE;
+        case "!!bool" -> truth(value);
+        case "!!binary" -> new Bytes(Base64.getMimeDecoder().decode(value));
+        default -> throw unknownTag(event, tag);
+      };
+    } catch (IllegalArgumentException e) {
+      throw fault(event, "'" + value + "' is not a valid " + tag);
+    }
+  }
+
+  private static Value truth(String text) {
+    if (Scalars.resolve(text.toLowerCase(Locale.ROOT)) instanceof Bool truth) {
+      return truth;
+    }
+    throw new IllegalArgumentException(text);
+  }
+
+  private Value collection(CollectionStartEvent start, KeyLines lines, int depth) {
+    Value value = start.is(Event.ID.MappingStart) ? mapping(lines, depth) : sequence(lines, depth);
+    parser.getEvent();
+    String tag = shortTag(start.getTag());
+    return switch (tag) {
+      case "", "!", "!!map", "!!seq", "!!omap", "!!pairs" -> value;
+      case "!!set" ->
+          value instanceof Dict members ? Seq.copyOf(members.entries().keySet()) : value;
+      default -> throw unknownTag(start, tag);
+    };
+  }
+
+  private Seq sequence(KeyLines lines, int depth) {
+    Seq list = new Seq();
+    while (!parser.checkEvent(Event.ID.SequenceEnd)) {
+      list.add(node(lines.add(list.size(), line(parser.peekEvent())), depth + 1));
+    }
+    return list;
+  }
+
+  private Dict mapping(KeyLines lines, int depth) {
+    Dict own = new Dict();
+    List<Dict> merged = new ArrayList<>();
+    while (!parser.checkEvent(Event.ID.MappingEnd)) {
+      Event at = parser.peekEvent();
+      Value key = node(lines, depth + 1);
+      if (at instanceof ScalarEvent scalar && scalar.isPlain() && scalar.getValue().equals("<<")) {
+        merged.addAll(mappingsToMerge(at, node(lines, depth + 1)));
+      } else if (key instanceof Dict || key instanceof Seq) {
+        throw fault(at, "found unacceptable key " + key + ", possible double curly-brace");
+      } else if (own.get(key) != null) {
+        throw fault(at, "found conflicting ID '" + key + "'");
+      } else {
+        own.put(key, node(lines.add(key, line(at)), depth + 1));
+      }
+    }
+    if (merged.isEmpty()) {
+      return own;
+    }
+    Dict all = new Dict();
+    merged.forEach(all::putAll);
+    all.entries().keySet().removeAll(own.entries().keySet());
+    return all.putAll(own);
+  }
+
+  /** In rising order of precedence. */
+  private List<Dict> mappingsToMerge(Event at, Value value) {
+    List<Dict> mappings = new ArrayList<>();
+    for (Value item : value instanceof Seq list ? list : Seq.of(value)) {
+      if (!(item instanceof Dict mapping)) {
+        throw fault(
+            at, "expected a mapping or list of mappings for merging, but found " + item.typeName());
+      }
+      mappings.add(mapping);
+    }
+    Collections.reverse(mappings);
+    return mappings;
+  }
+
+  private static String shortTag(@Nullable String tag) {
+    return tag == null ? "" : tag.replace(STANDARD_TAG, "!!");
+  }
+
+  private SourceException unknownTag(Event at, String tag) {
+    return fault(at, "could not determine a constructor for the tag '" + tag + "'");
+  }
+
+  private SourceException fault(Event at, String reason) {
+    return source.place(line(at)).error("invalid YAML: " + reason);
+  }
+
+  private static int line(Event event) {
+    return event.getStartMark().getLine() + 1;
+  }
+}
