@@ -96,13 +96,13 @@ public final class Regex {
     Matcher matcher = pattern.matcher(text);
     StringBuilder out = new StringBuilder();
     int done = 0;
-    int end = 0;
+    int copied = 0;
     while ((count == 0 || done < count) && matcher.find()) {
-      out.append(text, end, matcher.start()).append(expand(matcher, template));
-      end = matcher.end();
+      out.append(text, copied, matcher.start()).append(expand(matcher, template));
+      copied = matcher.end();
       done++;
     }
-    return new Replaced(out.append(text, end, text.length()).toString(), done);
+    return new Replaced(out.append(text, copied, text.length()).toString(), done);
   }
 
   /** Fills in a replacement template: {@code \1}, {@code \g<name>}, {@code \n} and so on. */

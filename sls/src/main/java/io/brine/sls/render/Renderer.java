@@ -28,6 +28,7 @@ public final class Renderer {
   }
 
   /** Adds a renderer that {@code #!} lines can name. */
+  @SuppressWarnings("DoNotCallSuggester")
   public Renderer withStage(String name, Stage stage) {
     throw missing();
   }
@@ -61,6 +62,7 @@ public final class Renderer {
     return template.text();
   }
 
+  @SuppressWarnings("DoNotCallSuggester")
   public Value evaluate(Expression expression, Dict variables) {
     throw missing();
   }

@@ -9,6 +9,19 @@ import org.jspecify.annotations.Nullable;
 public final class Dict implements Value {
   private final Map<Value, Value> entries = new LinkedHashMap<>();
 
+  private boolean ordered;
+
+  /** Whether this is Python's {@code OrderedDict}, whose keys the YAML writer never sorts. */
+  public boolean isOrdered() {
+    return ordered;
+  }
+
+  /** Makes this an {@code OrderedDict}, as the mappings of a rendered SLS are. Copies are too. */
+  public Dict markOrdered() {
+    ordered = true;
+    return this;
+  }
+
   /** The live map. */
   public Map<Value, Value> entries() {
     return entries;
@@ -95,12 +108,15 @@ public final class Dict implements Value {
 
   /** A new mapping with the same values. */
   public Dict copy() {
-    return new Dict().putAll(this);
+    Dict copy = new Dict();
+    copy.ordered = ordered;
+    return copy.putAll(this);
   }
 
   @Override
   public Dict deepCopy() {
     Dict copy = new Dict();
+    copy.ordered = ordered;
     for (Map.Entry<Value, Value> entry : entries.entrySet()) {
       copy.put(entry.getKey(), entry.getValue().deepCopy());
     }

@@ -81,7 +81,7 @@ public record YamlWriter(
     if (value instanceof Dict dict) {
       out.emit(new MappingStartEvent(null, null, true, null, null, style(dict.entries().values())));
       for (Map.Entry<Value, Value> entry :
-          sortKeys ? Ordering.sortedByKey(dict) : dict.entries().entrySet()) {
+          sortKeys && !dict.isOrdered() ? Ordering.sortedByKey(dict) : dict.entries().entrySet()) {
         emit(entry.getKey(), out);
         emit(entry.getValue(), out);
       }
