@@ -1,0 +1,143 @@
+package io.brine.modules.fs;
+
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+
+import java.io.IOException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Whole directory trees. No walk follows a link. */
+public final class Trees {
+  private Trees() {}
+
+  /** The entries of a directory, sorted; none if it has vanished. */
+  public static List<Path> children(Path directory) throws IOException {
+    List<Path> children = new ArrayList<>();
+    try (DirectoryStream<Path> entries = Files.newDirectoryStream(directory)) {
+      entries.forEach(children::add);
+    } catch (NoSuchFileException vanished) {
+      return List.of();
+    }
+    children.sort(null);
+    return children;
+  }
+
+  /** Everything below a directory, each parent before its children. */
+  public static List<Path> descendants(Path directory) throws IOException {
+    return descendants(directory, Integer.MAX_VALUE);
+  }
+
+  /** The same, to a depth; the directory's own entries are at depth 1. */
+  public static List<Path> descendants(Path directory, int depth) throws IOException {
+    List<Path> found = new ArrayList<>();
+    if (Files.isDirectory(directory)) {
+      collect(directory, depth, found);
+    }
+    return found;
+  }
+
+  private static void collect(Path directory, int depth, List<Path> found) throws IOException {
+    if (depth < 1) {
+      return;
+    }
+    for (Path child : children(directory)) {
+      found.add(child);
+      if (Files.isDirectory(child, NOFOLLOW_LINKS)) {
+        collect(child, depth - 1, found);
+      }
+    }
+  }
+
+  /** Removes a file, link or tree, and says whether there was one. */
+  public static boolean remove(Path path) throws IOException {
+    if (Files.isDirectory(path, NOFOLLOW_LINKS)) {
+      for (Path child : children(path)) {
+        remove(child);
+      }
+    }
+    return HostPaths.occupied(path) && Files.deleteIfExists(path);
+  }
+
+  /** Makes a directory and its missing parents, and gives the permissions to each new one. */
+  public static void makeDirectories(Path directory, Permissions permissions) throws IOException {
+    if (Files.isDirectory(directory)) {
+      return;
+    }
+    makeDirectories(HostPaths.parent(directory), permissions);
+    try {
+      if (permissions.mode() == null) {
+        Files.createDirectory(directory);
+      } else {
+        Files.createDirectory(
+            directory,
+            PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+      }
+      permissions.applyTo(directory);
+    } catch (FileAlreadyExistsException raced) {
+      if (!Files.isDirectory(directory)) {
+        throw raced;
+      }
+    }
+  }
+
+  /** Copies a file, link or tree to a path that is free, with its modes, times and owners. */
+  public static void copy(Path source, Path target) throws IOException {
+    if (!Files.isDirectory(source, NOFOLLOW_LINKS)) {
+      Files.copy(source, target, StandardCopyOption.COPY_ATTRIBUTES, NOFOLLOW_LINKS);
+      return;
+    }
+    FileStat stat = FileStat.of(source);
+    List<Path> children = children(source);
+    Files.copy(source, target, StandardCopyOption.COPY_ATTRIBUTES);
+    new Mode(0700).applyTo(target);
+    for (Path child : children) {
+      copy(child, target.resolve(source.relativize(child)));
+    }
+    stat.mode().applyTo(target);
+    Files.setLastModifiedTime(target, stat.modified());
+  }
+
+  /**
+   * Moves a file, link or tree, also to another file system, in place of whatever is at the target.
+   * That is removed only when its replacement is ready.
+   */
+  public static void move(Path source, Path target) throws IOException {
+    Path staging = AtomicFile.stagingBeside(target);
+    try {
+      if (FileStat.of(source, NOFOLLOW_LINKS).device() == FileStat.of(staging).device()) {
+        swap(source, target, staging.resolve("old"));
+      } else {
+        copy(source, staging.resolve("new"));
+        swap(staging.resolve("new"), target, staging.resolve("old"));
+        remove(source);
+      }
+    } finally {
+      remove(staging);
+    }
+  }
+
+  private static void swap(Path source, Path target, Path aside) throws IOException {
+    boolean inTheWay =
+        HostPaths.occupied(target)
+            && (Files.isDirectory(source, NOFOLLOW_LINKS)
+                || Files.isDirectory(target, NOFOLLOW_LINKS));
+    if (inTheWay) {
+      Files.move(target, aside, StandardCopyOption.ATOMIC_MOVE);
+    }
+    try {
+      Files.move(source, target, StandardCopyOption.ATOMIC_MOVE);
+    } catch (IOException failure) {
+      if (inTheWay) {
+        Files.move(aside, target, StandardCopyOption.ATOMIC_MOVE);
+      }
+      throw failure;
+    }
+  }
+}
