@@ -62,7 +62,12 @@ public final class Diffs {
     Run previous = new Run(0, 0, 0);
     for (Run run : runs) {
       if (run.oldStart() > previous.oldEnd() || run.newStart() > previous.newEnd()) {
-        edits.add(new Edit(previous.oldEnd(), run.oldStart(), previous.newEnd(), run.newStart()));
+        edits.add(
+            new Edit(
+                /* oldStart= */ previous.oldEnd(),
+                /* oldEnd= */ run.oldStart(),
+                /* newStart= */ previous.newEnd(),
+                /* newEnd= */ run.newStart()));
       }
       previous = run;
     }
