@@ -1,0 +1,267 @@
+package io.brine.modules.api;
+
+import io.brine.modules.api.SaltFunction.Argument;
+import io.brine.modules.api.SaltFunction.Form;
+import io.brine.sls.BrineException;
+import io.brine.sls.Suggestions;
+import io.brine.sls.value.Arguments;
+import io.brine.sls.value.Bool;
+import io.brine.sls.value.Dict;
+import io.brine.sls.value.Json;
+import io.brine.sls.value.None;
+import io.brine.sls.value.Seq;
+import io.brine.sls.value.Str;
+import io.brine.sls.value.Value;
+import java.lang.reflect.Constructor;
+import java.lang.reflect.Executable;
+import java.lang.reflect.Method;
+import java.lang.reflect.Parameter;
+import java.lang.reflect.RecordComponent;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Turns a call's arguments into a method's parameters, by Python's rules. */
+final class Binder {
+  /** Makes one Java parameter from the values, which are in the order of {@link #arguments}. */
+  private interface Slot {
+    @Nullable Object fill(@Nullable Value[] values, CallContext context)
+        throws ReflectiveOperationException;
+  }
+
+  private final String function;
+  private final List<Argument> arguments = new ArrayList<>();
+  private final Map<String, Integer> positions = new LinkedHashMap<>();
+  private final List<Slot> slots;
+  private int restAt = -1;
+  private int keywordsAt = -1;
+
+  Binder(String function, Method method) {
+    this.function = function;
+    this.slots = slotsOf(method);
+  }
+
+  List<Argument> arguments() {
+    return Collections.unmodifiableList(arguments);
+  }
+
+  private List<Slot> slotsOf(Executable executable) {
+    executable.setAccessible(true);
+    List<Slot> made = new ArrayList<>();
+    for (Parameter parameter : executable.getParameters()) {
+      Class<?> type = parameter.getType();
+      if (CallContext.class.isAssignableFrom(type)) {
+        made.add((values, context) -> type.cast(context));
+      } else if (type.isRecord() && !Value.class.isAssignableFrom(type)) {
+        made.add(group(type));
+      } else {
+        made.add(single(parameter));
+      }
+    }
+    return made;
+  }
+
+  private Slot group(Class<?> type) {
+    Class<?>[] types =
+        Arrays.stream(type.getRecordComponents())
+            .map(RecordComponent::getType)
+            .toArray(Class<?>[]::new);
+    try {
+      Constructor<?> constructor = type.getDeclaredConstructor(types);
+      List<Slot> components = slotsOf(constructor);
+      return (values, context) -> constructor.newInstance(fill(components, values, context));
+    } catch (NoSuchMethodException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
+  private Slot single(Parameter parameter) {
+    String name = nameOf(parameter);
+    boolean nullable = isNullable(parameter);
+    Function<Value, Object> conversion = Conversions.to(parameter.getParameterizedType(), name);
+    Value fallback = fallbackOf(parameter, nullable);
+    int index = declare(parameter, name, fallback);
+    // None is a value of these two types; for the others it means that nothing was given.
+    boolean takesNone = parameter.getType() == Value.class || parameter.getType() == boolean.class;
+    return (values, context) -> {
+      Value value = values[index];
+      if (value == null || (value.isNone() && !takesNone && !nullable && fallback != null)) {
+        value = Objects.requireNonNull(fallback).deepCopy();
+      }
+      return value.isNone() && nullable ? null : conversion.apply(value);
+    };
+  }
+
+  /** Groups may repeat an argument, and then share it. */
+  private int declare(Parameter parameter, String name, @Nullable Value fallback) {
+    int index = arguments.size();
+    Form form = Form.SINGLE;
+    if (parameter.isAnnotationPresent(Rest.class)) {
+      form = Form.REST;
+      restAt = index;
+    } else if (parameter.isAnnotationPresent(Keywords.class)) {
+      form = Form.KEYWORDS;
+      keywordsAt = index;
+    } else {
+      Integer shared = positions.putIfAbsent(name, index);
+      if (shared != null) {
+        return shared;
+      }
+    }
+    arguments.add(new Argument(name, form, fallback));
+    return index;
+  }
+
+  private static boolean isNullable(Parameter parameter) {
+    if (parameter.getAnnotatedType().isAnnotationPresent(Nullable.class)) {
+      return true;
+    }
+    // javac 17 leaves type annotations off the parameters of a compact constructor.
+    Class<?> owner = parameter.getDeclaringExecutable().getDeclaringClass();
+    return parameter.getDeclaringExecutable() instanceof Constructor
+        && Arrays.stream(owner.getRecordComponents())
+            .anyMatch(
+                component ->
+                    component.getName().equals(parameter.getName())
+                        && component.getAnnotatedType().isAnnotationPresent(Nullable.class));
+  }
+
+  private String nameOf(Parameter parameter) {
+    Named named = parameter.getAnnotation(Named.class);
+    if (named != null) {
+      return named.value();
+    }
+    if (!parameter.isNamePresent()) {
+      throw new BrineException(function + " must be compiled with javac -parameters");
+    }
+    StringBuilder name = new StringBuilder();
+    for (int i = 0; i < parameter.getName().length(); i++) {
+      char letter = parameter.getName().charAt(i);
+      name.append(Character.isUpperCase(letter) ? "_" : "").append(Character.toLowerCase(letter));
+    }
+    return name.toString();
+  }
+
+  private static @Nullable Value fallbackOf(Parameter parameter, boolean nullable) {
+    Class<?> type = parameter.getType();
+    Default declared = parameter.getAnnotation(Default.class);
+    if (declared != null) {
+      boolean text = type == String.class || type == Path.class || type.isEnum();
+      return text ? new Str(declared.value()) : Json.parse(declared.value());
+    }
+    if (type == boolean.class) {
+      return Bool.FALSE;
+    }
+    return nullable ? None.NONE : null;
+  }
+
+  @Nullable Object[] bind(Arguments given, CallContext context)
+      throws ReflectiveOperationException {
+    @Nullable Value[] values = new Value[arguments.size()];
+    placePositional(given.positional(), values);
+    placeKeywords(given.keywords(), values);
+    requireAll(values);
+    return fill(slots, values, context);
+  }
+
+  private static @Nullable Object[] fill(
+      List<Slot> slots, @Nullable Value[] values, CallContext context)
+      throws ReflectiveOperationException {
+    @Nullable Object[] parameters = new Object[slots.size()];
+    for (int i = 0; i < parameters.length; i++) {
+      parameters[i] = slots.get(i).fill(values, context);
+    }
+    return parameters;
+  }
+
+  private void placePositional(List<Value> given, @Nullable Value[] values) {
+    int used = 0;
+    for (int i = 0; i < (restAt < 0 ? values.length : restAt) && used < given.size(); i++) {
+      if (i != keywordsAt) {
+        values[i] = given.get(used++);
+      }
+    }
+    if (restAt >= 0) {
+      values[restAt] = Seq.copyOf(given.subList(used, given.size()));
+    } else if (used < given.size()) {
+      throw new InvocationException(
+          function
+              + " takes "
+              + used
+              + " positional argument"
+              + (used == 1 ? "" : "s")
+              + " but "
+              + given.size()
+              + (given.size() == 1 ? " was" : " were")
+              + " given");
+    }
+  }
+
+  private void placeKeywords(Dict given, @Nullable Value[] values) {
+    Dict others = new Dict();
+    for (Map.Entry<Value, Value> keyword : given.entries().entrySet()) {
+      Integer index = positions.get(keyword.getKey().toString());
+      if (index == null) {
+        others.put(keyword.getKey(), keyword.getValue());
+      } else if (values[index] != null) {
+        throw new InvocationException(
+            function + " got multiple values for argument '" + keyword.getKey() + "'");
+      } else {
+        values[index] = keyword.getValue();
+      }
+    }
+    if (keywordsAt >= 0) {
+      values[keywordsAt] = others;
+    } else if (!others.isEmpty()) {
+      refuse(others.keys().stream().filter(name -> !name.startsWith("__")).toList());
+    }
+  }
+
+  private void refuse(List<String> unknown) {
+    if (unknown.isEmpty()) {
+      return;
+    }
+    String verb =
+        unknown.size() == 1 ? " is an invalid keyword argument" : " are invalid keyword arguments";
+    throw new InvocationException(
+        quoted(unknown)
+            + verb
+            + " for '"
+            + function
+            + "'."
+            + Suggestions.didYouMean(unknown.get(0), positions.keySet()));
+  }
+
+  private void requireAll(@Nullable Value[] values) {
+    List<String> missing = new ArrayList<>();
+    for (int i = 0; i < values.length; i++) {
+      if (values[i] == null && arguments.get(i).fallback() == null) {
+        missing.add(arguments.get(i).name());
+      }
+    }
+    if (!missing.isEmpty()) {
+      throw new InvocationException(
+          function
+              + " is missing "
+              + missing.size()
+              + " required argument"
+              + (missing.size() == 1 ? "" : "s")
+              + ": "
+              + quoted(missing));
+    }
+  }
+
+  private static String quoted(List<String> names) {
+    String last = "'" + names.get(names.size() - 1) + "'";
+    return names.size() == 1
+        ? last
+        : "'" + String.join("', '", names.subList(0, names.size() - 1)) + "' and " + last;
+  }
+}

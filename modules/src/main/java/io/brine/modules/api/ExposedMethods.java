@@ -1,0 +1,61 @@
+package io.brine.modules.api;
+
+import java.lang.reflect.Constructor;
+import java.lang.reflect.Method;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The {@link Exposed} methods of some classes, by name. It is filled once, then only read. */
+final class ExposedMethods implements FunctionSource {
+  private final Map<String, SaltFunction> executions = new HashMap<>();
+  private final Map<String, SaltFunction> states = new HashMap<>();
+
+  /** Adds a class. With no instance, one is made when an instance method is first called. */
+  void add(Class<?> type, @Nullable Object instance) {
+    Lazy<Object> receiver = new Lazy<>(() -> instance == null ? construct(type) : instance);
+    for (Method method : type.getDeclaredMethods()) {
+      Exposed exposed = method.getAnnotation(Exposed.class);
+      if (exposed != null) {
+        put(new MethodFunction(exposed.name(), exposed, method, receiver), method);
+        for (String alias : exposed.aliases()) {
+          put(new MethodFunction(alias, exposed, method, receiver), method);
+        }
+      }
+    }
+  }
+
+  private void put(SaltFunction function, Method method) {
+    Kind kind = method.getReturnType() == StateResult.class ? Kind.STATE : Kind.EXECUTION;
+    if (table(kind).putIfAbsent(function.name(), function) != null) {
+      throw new IllegalStateException(function.name() + " is defined twice, again by " + method);
+    }
+  }
+
+  private static Object construct(Class<?> type) {
+    try {
+      Constructor<?> constructor = type.getDeclaredConstructor();
+      constructor.setAccessible(true);
+      return constructor.newInstance();
+    } catch (ReflectiveOperationException e) {
+      throw new IllegalStateException("Cannot construct " + type.getName(), e);
+    }
+  }
+
+  private Map<String, SaltFunction> table(Kind kind) {
+    return kind == Kind.STATE ? states : executions;
+  }
+
+  @Override
+  public Optional<SaltFunction> find(Kind kind, String name) {
+    return Optional.ofNullable(table(kind).get(name));
+  }
+
+  @Override
+  public Set<String> names(Kind kind) {
+    return Collections.unmodifiableSet(table(kind).keySet());
+  }
+}

@@ -1,0 +1,39 @@
+package io.brine.modules.api;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** Where functions come from. Implement it for those that appear at run time. */
+public interface FunctionSource {
+  Optional<SaltFunction> find(Kind kind, String name);
+
+  /** Every name. This may be slow: it is for listings and suggestions. */
+  Set<String> names(Kind kind);
+
+  /** The {@link Exposed} methods of these objects, which need not be public. */
+  static FunctionSource of(Object... instances) {
+    ExposedMethods methods = new ExposedMethods();
+    for (Object instance : instances) {
+      methods.add(instance.getClass(), instance);
+    }
+    return methods;
+  }
+
+  /** The functions that come with Brine. */
+  static FunctionSource builtIn() {
+    return BuiltInFunctions.INSTANCE;
+  }
+
+  /** The {@link Extension}s on the class path and in the jars of these directories. */
+  static FunctionSource extensions(List<Path> directories) {
+    return new ExtensionFunctions(directories);
+  }
+
+  /** States have their own names; runners and wheel functions count as execution functions. */
+  enum Kind {
+    EXECUTION,
+    STATE
+  }
+}

@@ -1,0 +1,199 @@
+package io.brine.modules.api;
+
+import io.brine.modules.process.JobProcesses;
+import io.brine.modules.process.ProcessListener;
+import io.brine.sls.files.FileRoots;
+import io.brine.sls.files.FileSource;
+import io.brine.sls.render.Renderer;
+import io.brine.sls.value.Dict;
+import io.brine.sls.value.Seq;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+
+/**
+ * A machine as functions see it: its options, grains, pillar, files and functions. A masterless
+ * call, a connected minion and a master's local states differ only in what they give the builder.
+ */
+public final class Host {
+  private final Dict opts;
+  private final Supplier<Dict> grainSource;
+  private final Supplier<FileSource> files;
+  private final PillarSource pillarSource;
+  private final EventSender events;
+  private final StateTurn stateTurn;
+  private final ProcessListener processListener;
+  private final UnaryOperator<Renderer> renderers;
+  private final FunctionTable functions;
+  private final FunctionTable states;
+  private final Lazy<Dict> grains;
+  private final Lazy<Dict> pillar;
+
+  private Host(Builder builder) {
+    opts = builder.opts;
+    grainSource = builder.grains;
+    files = builder.files;
+    pillarSource = builder.pillar;
+    events = builder.events;
+    renderers = builder.renderers;
+    stateTurn = builder.stateTurn;
+    processListener = builder.processListener;
+    List<FunctionSource> sources = new ArrayList<>(builder.sources);
+    sources.add(FunctionSource.builtIn());
+    sources.add(FunctionSource.extensions(listed("module_dirs").stream().map(Path::of).toList()));
+    functions =
+        new FunctionTable(
+            FunctionSource.Kind.EXECUTION, sources, Set.copyOf(listed("disable_modules")));
+    states =
+        new FunctionTable(FunctionSource.Kind.STATE, sources, Set.copyOf(listed("disable_states")));
+    grains = new Lazy<>(grainSource);
+    pillar = new Lazy<>(this::compilePillar);
+  }
+
+  /** A host with these options and nothing else. {@code LocalHost} fills in the usual parts. */
+  public static Builder builder(Dict opts) {
+    return new Builder(opts);
+  }
+
+  private List<String> listed(String key) {
+    return opts.get(key) instanceof Seq names ? names.strings() : List.of();
+  }
+
+  public String id() {
+    return opts.text("id", "");
+  }
+
+  /** Shared by all jobs, like the grains and the pillar: do not change it. */
+  public Dict opts() {
+    return opts;
+  }
+
+  public Path cacheDirectory() {
+    return Path.of(opts.text("cachedir", "/var/cache/brine/minion"));
+  }
+
+  public Dict grains() {
+    return grains.get();
+  }
+
+  /** Reads the grains again, for the jobs that start from now on. */
+  public Dict refreshGrains() {
+    Dict fresh = grainSource.get();
+    grains.set(fresh);
+    return fresh;
+  }
+
+  /** The pillar as last compiled; the first use compiles it. */
+  public Dict pillar() {
+    return pillar.get();
+  }
+
+  /** Compiles the pillar again, for the jobs that start from now on. */
+  public Dict refreshPillar() {
+    Dict fresh = compilePillar();
+    pillar.set(fresh);
+    return fresh;
+  }
+
+  private Dict compilePillar() {
+    String pillarenv = opts.text("pillarenv", "");
+    return pillarSource.compile(this, pillarenv.isEmpty() ? null : pillarenv, new Dict());
+  }
+
+  public PillarSource pillarSource() {
+    return pillarSource;
+  }
+
+  public EventSender events() {
+    return events;
+  }
+
+  public FunctionTable functions() {
+    return functions;
+  }
+
+  public FunctionTable states() {
+    return states;
+  }
+
+  /** The context of a new job; {@link JobContext#run} runs a function in it. */
+  public JobContext newJob(String jid) {
+    return new JobContext(this, jid, new Lazy<>(files), new JobProcesses(jid, processListener));
+  }
+
+  Renderer customize(Renderer renderer) {
+    return renderers.apply(renderer);
+  }
+
+  StateTurn stateTurn() {
+    return stateTurn;
+  }
+
+  /** Collects the parts of a host. */
+  public static final class Builder {
+    private final Dict opts;
+    private final List<FunctionSource> sources = new ArrayList<>();
+    private Supplier<Dict> grains = Dict::new;
+    private Supplier<FileSource> files = () -> new FileRoots(Map.of());
+    private PillarSource pillar = (host, pillarenv, override) -> new Dict();
+    private EventSender events = (tag, data) -> false;
+    private UnaryOperator<Renderer> renderers = renderer -> renderer;
+    private StateTurn stateTurn = job -> () -> {};
+    private ProcessListener processListener = new ProcessListener() {};
+
+    private Builder(Dict opts) {
+      this.opts = opts;
+    }
+
+    public Builder grains(Supplier<Dict> source) {
+      grains = source;
+      return this;
+    }
+
+    /** Each job that needs files asks once, so a source may remember answers for that job. */
+    public Builder files(Supplier<FileSource> source) {
+      files = source;
+      return this;
+    }
+
+    public Builder pillar(PillarSource source) {
+      pillar = source;
+      return this;
+    }
+
+    public Builder events(EventSender sender) {
+      events = sender;
+      return this;
+    }
+
+    public Builder stateTurn(StateTurn turn) {
+      stateTurn = turn;
+      return this;
+    }
+
+    public Builder processListener(ProcessListener listener) {
+      processListener = listener;
+      return this;
+    }
+
+    /** Adds functions and states, which win over built-in ones of the same name. */
+    public Builder functions(FunctionSource source) {
+      sources.add(source);
+      return this;
+    }
+
+    /** Adjusts every renderer, to add a stage or a time budget. */
+    public Builder renderers(UnaryOperator<Renderer> adjustment) {
+      renderers = adjustment;
+      return this;
+    }
+
+    public Host build() {
+      return new Host(this);
+    }
+  }
+}

@@ -1,0 +1,33 @@
+package io.brine.modules.api;
+
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** A value that is computed at first use, and again after a failure. */
+final class Lazy<T> implements Supplier<T> {
+  private final Supplier<T> source;
+  private volatile @Nullable T value;
+
+  Lazy(Supplier<T> source) {
+    this.source = source;
+  }
+
+  @Override
+  public T get() {
+    T known = value;
+    return known != null ? known : compute();
+  }
+
+  private synchronized T compute() {
+    T known = value;
+    if (known == null) {
+      known = source.get();
+      value = known;
+    }
+    return known;
+  }
+
+  void set(T replacement) {
+    value = replacement;
+  }
+}

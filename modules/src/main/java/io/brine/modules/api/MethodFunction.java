@@ -1,0 +1,84 @@
+package io.brine.modules.api;
+
+import io.brine.sls.BrineException;
+import io.brine.sls.files.IoErrors;
+import io.brine.sls.value.Arguments;
+import io.brine.sls.value.Value;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.nio.file.InvalidPathException;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** An {@link Exposed} method as a function. Its parameters are examined at first use. */
+final class MethodFunction implements SaltFunction {
+  private final String name;
+  private final Exposed exposed;
+  private final Method method;
+  private final Supplier<Object> receiver;
+  private final Lazy<Binder> binder;
+
+  MethodFunction(String name, Exposed exposed, Method method, Supplier<Object> receiver) {
+    this.name = name;
+    this.exposed = exposed;
+    this.method = method;
+    this.receiver = receiver;
+    this.binder = new Lazy<>(() -> new Binder(name, method));
+  }
+
+  @Override
+  public String name() {
+    return name;
+  }
+
+  @Override
+  public String doc() {
+    return exposed.doc().strip();
+  }
+
+  @Override
+  public String output() {
+    return exposed.output();
+  }
+
+  @Override
+  public List<Argument> arguments() {
+    return binder.get().arguments();
+  }
+
+  @Override
+  public Value call(Arguments arguments, CallContext context) {
+    try {
+      @Nullable Object[] values = binder.get().bind(arguments, context);
+      Object target = Modifier.isStatic(method.getModifiers()) ? null : receiver.get();
+      return Conversions.toValue(method.invoke(target, values));
+    } catch (InvocationTargetException e) {
+      throw unwrap(Objects.requireNonNull(e.getCause()));
+    } catch (ReflectiveOperationException e) {
+      throw new IllegalStateException("Cannot call " + method, e);
+    }
+  }
+
+  private static RuntimeException unwrap(Throwable cause) {
+    if (cause instanceof IOException failure) {
+      return new BrineException(IoErrors.describe(failure), failure);
+    } else if (cause instanceof UncheckedIOException failure) {
+      return unwrap(Objects.requireNonNull(failure.getCause()));
+    } else if (cause instanceof InvalidPathException failure) {
+      return new InvocationException("Invalid path: " + failure.getMessage());
+    } else if (cause instanceof InterruptedException) {
+      Thread.currentThread().interrupt();
+      return new CancelledException("The job was interrupted");
+    } else if (cause instanceof Error error) {
+      throw error;
+    }
+    return cause instanceof RuntimeException unchecked
+        ? unchecked
+        : new IllegalStateException(cause);
+  }
+}

@@ -1,0 +1,49 @@
+package io.brine.modules.api;
+
+import io.brine.sls.value.Arguments;
+import io.brine.sls.value.Value;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A function that can be called by name: an {@link Exposed} method, or one added at run time. */
+public interface SaltFunction {
+  String name();
+
+  String doc();
+
+  /** The arguments that it takes, in order. */
+  List<Argument> arguments();
+
+  /** The outputter that suits the result, or empty. */
+  default String output() {
+    return "";
+  }
+
+  /** Runs it. A state returns the mapping that {@link StateResult#from} reads. */
+  Value call(Arguments arguments, CallContext context);
+
+  /** Whether it takes that keyword, by name or through {@code **kwargs}. */
+  default boolean accepts(String keyword) {
+    return arguments().stream()
+        .anyMatch(argument -> argument.form() == Form.KEYWORDS || argument.name().equals(keyword));
+  }
+
+  /** How an argument is passed. */
+  enum Form {
+    SINGLE,
+    REST,
+    KEYWORDS
+  }
+
+  /** One argument; a single one with no fallback is required. */
+  record Argument(String name, Form form, @Nullable Value fallback) {
+    @Override
+    public String toString() {
+      return switch (form) {
+        case REST -> "*" + name;
+        case KEYWORDS -> "**" + name;
+        case SINGLE -> fallback == null ? name : name + "=" + fallback.repr();
+      };
+    }
+  }
+}

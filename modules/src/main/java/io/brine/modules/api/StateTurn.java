@@ -1,0 +1,13 @@
+package io.brine.modules.api;
+
+/** Lets the state runs of a host take turns. */
+public interface StateTurn {
+  /** Waits for the turn, or throws {@link CancelledException}. A nested run never asks. */
+  Held take(JobContext job);
+
+  /** A turn that is being used. */
+  interface Held extends AutoCloseable {
+    @Override
+    void close();
+  }
+}

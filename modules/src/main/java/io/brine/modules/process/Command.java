@@ -1,0 +1,117 @@
+package io.brine.modules.process;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.brine.sls.BrineException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A program to run, and its surroundings. Each setter returns this command; null means unset. */
+public final class Command {
+  /** Bytes kept of each stream. The rest is read and dropped, so the command never blocks. */
+  public static final int DEFAULT_OUTPUT_LIMIT = 16 * 1024 * 1024;
+
+  private final List<String> words;
+  final Map<String, String> environment = new LinkedHashMap<>();
+  boolean cleanEnvironment;
+  @Nullable Path directory;
+  @Nullable String user;
+  @Nullable String group;
+  @Nullable Integer umask;
+  byte[] input = new byte[0];
+  @Nullable Duration timeout;
+  boolean mergeStderr;
+  int outputLimit = DEFAULT_OUTPUT_LIMIT;
+
+  private Command(List<String> words) {
+    if (words.isEmpty()) {
+      throw new BrineException("The command is empty");
+    }
+    this.words = List.copyOf(words);
+  }
+
+  /** A program and its arguments, which no shell sees. */
+  public static Command of(String... words) {
+    return of(List.of(words));
+  }
+
+  public static Command of(List<String> words) {
+    return new Command(words);
+  }
+
+  /** A line for the platform's shell. */
+  public static Command shell(String line) {
+    Platform platform = Platform.current();
+    return of(platform.shellWords(platform.defaultShell(), line));
+  }
+
+  public List<String> words() {
+    return words;
+  }
+
+  public Command env(String name, String value) {
+    environment.put(name, value);
+    return this;
+  }
+
+  public Command env(Map<String, String> variables) {
+    environment.putAll(variables);
+    return this;
+  }
+
+  /** Whether to inherit no variables. */
+  public Command cleanEnv(boolean clean) {
+    cleanEnvironment = clean;
+    return this;
+  }
+
+  public Command cwd(@Nullable Path path) {
+    directory = path;
+    return this;
+  }
+
+  public Command runas(@Nullable String name) {
+    user = name;
+    return this;
+  }
+
+  public Command group(@Nullable String name) {
+    group = name;
+    return this;
+  }
+
+  public Command umask(@Nullable Integer mask) {
+    umask = mask;
+    return this;
+  }
+
+  public Command stdin(@Nullable String text) {
+    return stdinBytes(text == null ? new byte[0] : text.getBytes(UTF_8));
+  }
+
+  public Command stdinBytes(byte[] bytes) {
+    input = bytes;
+    return this;
+  }
+
+  /** How long it may run before its whole tree is killed. */
+  public Command timeout(@Nullable Duration limit) {
+    timeout = limit;
+    return this;
+  }
+
+  /** Whether standard error goes to standard output. */
+  public Command mergeStderr(boolean merge) {
+    mergeStderr = merge;
+    return this;
+  }
+
+  public Command outputLimit(int bytes) {
+    outputLimit = bytes;
+    return this;
+  }
+}

@@ -1,0 +1,202 @@
+package io.brine.modules.process;
+
+import io.brine.modules.api.CancelledException;
+import io.brine.sls.BrineException;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** Runs one job's commands, and can end them all. */
+public final class JobProcesses {
+  /**
+   * After a command exits, a daemon may still hold its pipes, so their end is awaited only for half
+   * a second. That is counted in slices, so that a pause of the JVM cannot use it up.
+   */
+  private static final int DRAIN_SLICES = 10;
+
+  private static final long DRAIN_SLICE_MILLIS = 50;
+
+  private final String jid;
+  private final ProcessListener listener;
+  private final Set<ProcessHandle> running = ConcurrentHashMap.newKeySet();
+  private final CountDownLatch cancelled = new CountDownLatch(1);
+  private volatile @Nullable String cancelReason;
+
+  public JobProcesses(String jid, ProcessListener listener) {
+    this.jid = jid;
+    this.listener = listener;
+  }
+
+  /** The commands that are running now. */
+  public List<ProcessHandle> running() {
+    return List.copyOf(running);
+  }
+
+  /** Runs a command to its end, or to its timeout. */
+  public CommandResult run(Command command) {
+    Process process =
+        start(
+            Platform.current().prepare(command).redirectErrorStream(command.mergeStderr), command);
+    ProcessHandle handle = process.toHandle();
+    CountDownLatch drained = new CountDownLatch(2);
+    OutputCollector stdout =
+        new OutputCollector(process.getInputStream(), command.outputLimit, drained);
+    OutputCollector stderr =
+        new OutputCollector(process.getErrorStream(), command.outputLimit, drained);
+    running.add(handle);
+    try {
+      Pipes.THREADS.execute(stdout);
+      Pipes.THREADS.execute(stderr);
+      feed(process, command.input);
+      listener.started(jid, handle);
+      checkCancelled();
+      boolean timedOut = !awaitExit(process, command.timeout);
+      awaitOutput(drained);
+      checkCancelled();
+      return new CommandResult(
+          process.pid(),
+          process.exitValue(),
+          stdout.take(),
+          stderr.take(),
+          timedOut,
+          stdout.truncated() || stderr.truncated());
+    } catch (InterruptedException e) {
+      throw interrupted();
+    } finally {
+      if (process.isAlive()) {
+        Platform.current().killTree(handle);
+      }
+      running.remove(handle);
+      listener.ended(jid, handle);
+    }
+  }
+
+  /** Starts a command that outlives the job, drops its output and gives its process ID. */
+  public long startInBackground(Command command) {
+    ProcessBuilder builder = Platform.current().prepare(command);
+    Process process =
+        start(
+            builder.redirectOutput(ProcessBuilder.Redirect.DISCARD).redirectErrorStream(true),
+            command);
+    feed(process, command.input);
+    if (command.timeout != null) {
+      CompletableFuture<Process> unused =
+          process
+              .onExit()
+              .completeOnTimeout(process, command.timeout.toMillis(), TimeUnit.MILLISECONDS)
+              .whenComplete(
+                  (ended, failure) -> {
+                    if (process.isAlive()) {
+                      Platform.current().killTree(process.toHandle());
+                    }
+                  });
+    }
+    return process.pid();
+  }
+
+  private Process start(ProcessBuilder builder, Command command) {
+    checkCancelled();
+    if (command.directory != null && !Files.isDirectory(command.directory)) {
+      throw new BrineException(
+          "Specified cwd '" + command.directory + "' either not absolute or does not exist");
+    }
+    try {
+      return builder.start();
+    } catch (IOException e) {
+      Throwable cause = Objects.requireNonNullElse(e.getCause(), e);
+      throw new BrineException(
+          "Unable to run command '" + command.words().get(0) + "': " + cause.getMessage(), e);
+    }
+  }
+
+  private static void feed(Process process, byte[] input) {
+    Runnable writer =
+        () -> {
+          try (OutputStream stdin = process.getOutputStream()) {
+            stdin.write(input);
+          } catch (IOException e) {
+            // A command need not read its input.
+          }
+        };
+    if (input.length == 0) {
+      writer.run();
+    } else {
+      Pipes.THREADS.execute(writer);
+    }
+  }
+
+  private static boolean awaitExit(Process process, @Nullable Duration timeout)
+      throws InterruptedException {
+    boolean inTime = timeout == null || process.waitFor(timeout.toMillis(), TimeUnit.MILLISECONDS);
+    if (!inTime) {
+      Platform.current().killTree(process.toHandle());
+    }
+    process.waitFor();
+    return inTime;
+  }
+
+  private static void awaitOutput(CountDownLatch drained) throws InterruptedException {
+    for (int slice = 0; slice < DRAIN_SLICES; slice++) {
+      if (drained.await(DRAIN_SLICE_MILLIS, TimeUnit.MILLISECONDS)) {
+        return;
+      }
+    }
+  }
+
+  /** Kills the running commands with their trees, and refuses to start more. */
+  public void cancel(String reason) {
+    cancelReason = reason;
+    cancelled.countDown();
+    running.forEach(Platform.current()::killTree);
+  }
+
+  /** Sends a signal to the running commands and their trees. */
+  public void signal(int signal) {
+    running.forEach(process -> Platform.current().signalTree(process, signal));
+  }
+
+  public void checkCancelled() {
+    String reason = cancelReason;
+    if (reason != null) {
+      throw new CancelledException(reason);
+    }
+  }
+
+  public void sleep(Duration duration) {
+    try {
+      if (cancelled.await(duration.toMillis(), TimeUnit.MILLISECONDS)) {
+        checkCancelled();
+      }
+    } catch (InterruptedException e) {
+      throw interrupted();
+    }
+  }
+
+  private CancelledException interrupted() {
+    Thread.currentThread().interrupt();
+    return new CancelledException(
+        Objects.requireNonNullElse(cancelReason, "The job was interrupted"));
+  }
+
+  /** Holds the threads that serve pipes, which end after a minute without work. */
+  private static final class Pipes {
+    static final ExecutorService THREADS =
+        Executors.newCachedThreadPool(
+            work -> {
+              Thread thread = new Thread(work, "command-pipe");
+              thread.setDaemon(true);
+              return thread;
+            });
+  }
+}

@@ -1,0 +1,61 @@
+package io.brine.modules.process;
+
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.concurrent.CountDownLatch;
+import org.jspecify.annotations.Nullable;
+
+/** Reads one of a command's streams to its end, and keeps the start of it. */
+final class OutputCollector implements Runnable {
+  private final InputStream stream;
+  private final int limit;
+  private final CountDownLatch finished;
+  private @Nullable ByteArrayOutputStream kept = new ByteArrayOutputStream();
+  private volatile boolean truncated;
+
+  OutputCollector(InputStream stream, int limit, CountDownLatch finished) {
+    this.stream = stream;
+    this.limit = limit;
+    this.finished = finished;
+  }
+
+  @Override
+  public void run() {
+    // The JDK closes the pipe when the command exits, unless this lock is held. A daemon that
+    // inherited the pipe would then die of SIGPIPE at its next write.
+    synchronized (stream) {
+      try (stream) {
+        byte[] buffer = new byte[8192];
+        for (int count = stream.read(buffer); count >= 0; count = stream.read(buffer)) {
+          keep(buffer, count);
+        }
+      } catch (IOException e) {
+        // Killing a process closes its streams, and what was read until then stands.
+      } finally {
+        finished.countDown();
+      }
+    }
+  }
+
+  private synchronized void keep(byte[] buffer, int count) {
+    if (kept != null) {
+      int room = limit - kept.size();
+      kept.write(buffer, 0, Math.min(count, room));
+      if (count > room) {
+        truncated = true;
+      }
+    }
+  }
+
+  /** What was read so far. Anything later is dropped. */
+  synchronized byte[] take() {
+    byte[] bytes = kept == null ? new byte[0] : kept.toByteArray();
+    kept = null;
+    return bytes;
+  }
+
+  boolean truncated() {
+    return truncated;
+  }
+}

@@ -1,0 +1,38 @@
+package io.brine.modules.process;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+
+/** What process control needs from an operating system. */
+public interface Platform {
+  static Platform current() {
+    return PosixPlatform.INSTANCE;
+  }
+
+  String defaultShell();
+
+  /** The words that make a shell run a line. */
+  List<String> shellWords(String shell, String line);
+
+  /** The text as one word for the shell. */
+  String quote(String word);
+
+  /** The executable that a name stands for. */
+  Optional<Path> which(String program);
+
+  /** The account with that name or number. */
+  Optional<Account> account(String user);
+
+  /** Prepares a command so that {@link #killTree} can find all that it starts. */
+  ProcessBuilder prepare(Command command);
+
+  /** Kills a prepared command and all that it started, but for daemons that have detached. */
+  void killTree(ProcessHandle process);
+
+  /** Sends a signal, by number, to the same processes. */
+  void signalTree(ProcessHandle process, int signal);
+
+  /** A user of this machine. */
+  record Account(String name, long uid, long gid, Path home, String shell) {}
+}

@@ -1,0 +1,50 @@
+package io.brine.sls.files;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.brine.sls.SourceException;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/** Reads the UTF-8 files that users write. */
+public final class SourceText {
+  private static final int MAX_MEBIBYTES = 256;
+
+  private SourceText() {}
+
+  /** The text without a byte order mark. Errors call the file by the given name. */
+  public static String read(Path file, String name) {
+    try {
+      if (Files.size(file) > MAX_MEBIBYTES * 1024L * 1024) {
+        throw new SourceException(name, 0, "is larger than the limit of " + MAX_MEBIBYTES + " MiB");
+      }
+      return decode(Files.readAllBytes(file), name);
+    } catch (IOException e) {
+      throw new SourceException(name, 0, "cannot be read: " + IoErrors.describe(e));
+    }
+  }
+
+  private static String decode(byte[] bytes, String name) {
+    String text = new String(bytes, UTF_8);
+    if (text.indexOf('\uFFFD') >= 0) {
+      requireUtf8(bytes, name);
+    }
+    return text.startsWith("\uFEFF") ? text.substring(1) : text;
+  }
+
+  private static void requireUtf8(byte[] bytes, String name) {
+    ByteBuffer input = ByteBuffer.wrap(bytes);
+    try {
+      UTF_8.newDecoder().decode(input);
+    } catch (CharacterCodingException e) {
+      int line = 1;
+      for (int i = 0; i < input.position(); i++) {
+        line += bytes[i] == '\n' ? 1 : 0;
+      }
+      throw new SourceException(name, line, "is not valid UTF-8");
+    }
+  }
+}
