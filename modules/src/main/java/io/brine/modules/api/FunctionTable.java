@@ -6,7 +6,6 @@ import io.brine.sls.value.Arguments;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.SortedSet;
 import java.util.TreeSet;
 import org.slf4j.LoggerFactory;
 
