@@ -1,0 +1,24 @@
+package io.brine.worker.engine;
+
+import io.brine.schemas.Command;
+import io.brine.schemas.Report;
+import java.util.List;
+
+/** Something that the engine decides on. */
+public sealed interface Input {
+  /** A record of {@code queue}, with its key. */
+  record Commanded(Command command, String route) implements Input {}
+
+  /** A record of {@code returns}, with its offset. */
+  record Reported(Report report, long offset) implements Input {}
+
+  /**
+   * The deadlines of these entries have passed.
+   *
+   * @param resumedAt when this partition last came back from an outage
+   */
+  record Due(List<String> keys, long resumedAt) implements Input {}
+
+  /** Waiting runs may be able to start, or parked ones to go on. */
+  record Admit() implements Input {}
+}

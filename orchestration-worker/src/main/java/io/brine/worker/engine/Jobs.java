@@ -1,0 +1,231 @@
+package io.brine.worker.engine;
+
+import io.brine.schemas.Cause;
+import io.brine.schemas.RemoteCall;
+import io.brine.schemas.Request;
+import io.brine.schemas.Result;
+import io.brine.schemas.Rollout;
+import io.brine.schemas.TargetStatus;
+import io.brine.schemas.engine.JobEntry;
+import io.brine.schemas.engine.RosterEntry;
+import io.brine.schemas.engine.StepEntry;
+import io.brine.schemas.engine.TargetEntry;
+import io.brine.sls.BrineException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Random;
+import java.util.SplittableRandom;
+
+/**
+ * Moves a step's job across its targets through a sliding window. A plain job is the case of a
+ * window as wide as its targets. Each report costs the same however many targets there are.
+ */
+final class Jobs {
+  /**
+   * How far a spread makes up for a late timer. After a longer delay it goes on at its pace,
+   * without a burst.
+   */
+  private static final long MAX_CATCH_UP_MILLIS = 250;
+
+  private static final int PROGRESS_EVENTS = 100;
+
+  private Jobs() {}
+
+  static void start(Turn turn, StepEntry step, RemoteCall call) {
+    Request request = turn.request(step.getJid());
+    boolean plain = request.getWork() instanceof RemoteCall;
+    String id = plain ? step.getJid() : turn.nextJobId();
+    RolloutOrder order;
+    try {
+      order = RolloutOrder.of(targets(turn, call, id), call.getRollout(), turn.fleet);
+    } catch (BrineException malformed) {
+      Steps.finish(turn, step, Ending.failed(String.valueOf(malformed.getMessage())));
+      return;
+    }
+    Cause cause =
+        plain
+            ? request.getCause()
+            : Cause.newBuilder(request.getCause()).setParentJid(step.getJid()).build();
+    String checkId =
+        call.getRollout() != null && call.getRollout().getCheck() != null ? turn.nextJobId() : "";
+    RosterEntry roster =
+        turn.draft.put(
+            Table.ROSTERS,
+            id,
+            new RosterEntry(call, cause, order.minions(), order.barriers(), checkId));
+    JobEntry job =
+        turn.draft.put(
+            Table.JOBS,
+            id,
+            JobEntry.newBuilder()
+                .setId(id)
+                .setJid(step.getJid())
+                .setStep(step.getIndex())
+                .setNextAt(turn.now)
+                .build());
+
+    step.setJids(List.of(id));
+    Steps.announce(turn, step, "");
+    turn.outbox.announceTargets(job, order.minions(), TargetStatus.PENDING, "");
+    if (!plain) {
+      turn.events.stepDispatched(request, turn.planned(step), call);
+    }
+    if (!order.minions().isEmpty()) {
+      turn.events.jobPublished(id, roster);
+    }
+    if (call.getRollout() != null) {
+      turn.events.batch("new", job, roster);
+    }
+    proceed(turn, job);
+  }
+
+  private static List<String> targets(Turn turn, RemoteCall call, String id) {
+    List<String> targets =
+        new ArrayList<>(turn.fleet.resolve(call.getTarget(), call.getTargetType()));
+    targets.removeAll(new HashSet<>(call.getExcluded()));
+    if (call.getSubset() <= 0 || call.getSubset() >= targets.size()) {
+      return targets;
+    }
+    Collections.sort(targets);
+    Collections.shuffle(targets, new Random(new SplittableRandom(id.hashCode()).nextLong()));
+    return targets.subList(0, call.getSubset());
+  }
+
+  /** Starts the minions that may start now, and ends the job if it is done. */
+  static void proceed(Turn turn, JobEntry job) {
+    if (job.getEnded()) {
+      removeIfQuiet(turn, job);
+      return;
+    }
+    job.setDeadline(0);
+    RosterEntry roster = turn.draft.get(Table.ROSTERS, job.getId());
+    int from = job.getCursor();
+    while (mayStartNext(turn, job, roster)) {
+      job.setNextAt(
+          Math.max(job.getNextAt(), turn.now - MAX_CATCH_UP_MILLIS)
+              + RolloutOrder.interval(roster.getCall().getRollout(), roster.getMinions().size()));
+      job.setCursor(job.getCursor() + 1);
+      job.setWorking(job.getWorking() + 1);
+    }
+    if (job.getCursor() > from) {
+      Targets.dispatch(turn, job, roster, from, job.getCursor());
+    }
+    boolean allStarted =
+        job.getCursor() == roster.getMinions().size() || !job.getHalted().isEmpty();
+    if (allStarted && job.getWorking() == 0) {
+      end(turn, job, roster);
+    }
+  }
+
+  private static boolean mayStartNext(Turn turn, JobEntry job, RosterEntry roster) {
+    int total = roster.getMinions().size();
+    if (job.getCursor() == total || !job.getHalted().isEmpty()) {
+      return false;
+    }
+    int occupied = job.getWorking() + job.getResting();
+    if (occupied >= RolloutOrder.window(roster.getCall().getRollout(), total)) {
+      return false;
+    }
+    if (occupied > 0 && Collections.binarySearch(roster.getBarriers(), job.getCursor()) >= 0) {
+      return false;
+    }
+    if (job.getNextAt() > turn.now) {
+      job.setDeadline(job.getNextAt());
+      return false;
+    }
+    return turn.mayDispatch(turn.run(job.getJid()));
+  }
+
+  /** Counts a minion whose job, and gate if there is one, is over. */
+  static void count(Turn turn, JobEntry job, TargetEntry target, TargetStatus status) {
+    RosterEntry roster = turn.draft.get(Table.ROSTERS, job.getId());
+    RemoteCall call = roster.getCall();
+    job.setWorking(job.getWorking() - 1);
+    if (status == TargetStatus.SUCCEEDED) {
+      job.setSucceeded(job.getSucceeded() + 1);
+    } else if (status != TargetStatus.SKIPPED) {
+      job.setFailed(job.getFailed() + 1);
+      boolean excused =
+          call.getFailMinions().contains(target.getMinion())
+              || (status == TargetStatus.EXPIRED
+                  && !call.getExpectMinions()
+                  && call.getRollout() == null);
+      if (!excused) {
+        job.setFaults(job.getFaults() + 1);
+        haltIfTooMany(turn, job, roster, target);
+      }
+    }
+    int done = job.getSucceeded() + job.getFailed();
+    if (call.getRollout() != null
+        && done % Math.max(1, roster.getMinions().size() / PROGRESS_EVENTS) == 0) {
+      turn.events.batch("progress", job, roster);
+    }
+  }
+
+  private static void haltIfTooMany(
+      Turn turn, JobEntry job, RosterEntry roster, TargetEntry target) {
+    Rollout rollout = roster.getCall().getRollout();
+    if (rollout == null) {
+      return;
+    }
+    if (rollout.getMaxFail() != null) {
+      int tolerated = RolloutOrder.count(rollout.getMaxFail(), roster.getMinions().size());
+      if (job.getFaults() > tolerated) {
+        halt(
+            turn,
+            job,
+            "halted after " + target.getMinion() + " failed; failures tolerated: " + tolerated);
+      }
+    } else if (target.getGate()) {
+      halt(turn, job, "halted because " + target.getMinion() + " did not pass the health check");
+    } else if (target.getPosition() < rollout.getCanary()) {
+      halt(turn, job, "halted because the canary " + target.getMinion() + " failed");
+    }
+  }
+
+  /** Starts no further minion. Those at work finish. */
+  static void halt(Turn turn, JobEntry job, String reason) {
+    if (job.getHalted().isEmpty()) {
+      job.setHalted(reason);
+      List<String> minions = turn.draft.get(Table.ROSTERS, job.getId()).getMinions();
+      turn.outbox.announceTargets(
+          job, minions.subList(job.getCursor(), minions.size()), TargetStatus.SKIPPED, reason);
+    }
+  }
+
+  private static void end(Turn turn, JobEntry job, RosterEntry roster) {
+    job.setEnded(true);
+    if (roster.getCall().getRollout() != null) {
+      turn.events.batch(job.getHalted().isEmpty() ? "complete" : "halted", job, roster);
+    }
+    Steps.attempted(turn, turn.step(job.getJid(), job.getStep()), ending(job, roster));
+    removeIfQuiet(turn, job);
+  }
+
+  private static Ending ending(JobEntry job, RosterEntry roster) {
+    RemoteCall call = roster.getCall();
+    int total = roster.getMinions().size();
+    if (!job.getHalted().isEmpty() && job.getSucceeded() < total) {
+      return Ending.of(Result.FAILED, job.getChanged(), job.getHalted());
+    }
+    if (job.getFaults() > call.getAllowFail()) {
+      return Ending.of(
+          Result.FAILED, job.getChanged(), job.getFailed() + " of " + total + " minions failed");
+    }
+    boolean nothingLeftToRetry = total == 0 && !call.getExcluded().isEmpty();
+    if (job.getReturned() == 0 && call.getExpectReturn() && !nothingLeftToRetry) {
+      return Ending.failed(total == 0 ? "No minions matched the target" : "No minions returned");
+    }
+    return Ending.of(
+        job.getUndecided() ? Result.UNDECIDED : Result.SUCCEEDED, job.getChanged(), "");
+  }
+
+  private static void removeIfQuiet(Turn turn, JobEntry job) {
+    if (job.getResting() == 0 && job.getDoubtful() == 0) {
+      turn.draft.remove(Table.JOBS, job.getId());
+      turn.draft.remove(Table.ROSTERS, job.getId());
+    }
+  }
+}

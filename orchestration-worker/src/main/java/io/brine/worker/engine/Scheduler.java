@@ -1,0 +1,143 @@
+package io.brine.worker.engine;
+
+import io.brine.bus.Routes;
+import io.brine.schemas.CatchUp;
+import io.brine.schemas.Overlap;
+import io.brine.schemas.Request;
+import io.brine.schemas.Schedule;
+import io.brine.schemas.engine.RunEntry;
+import io.brine.schemas.engine.ScheduleEntry;
+import io.brine.sls.schedule.Firing;
+import io.brine.sls.schedule.Timing;
+import io.brine.sls.value.Json;
+import java.nio.charset.StandardCharsets;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.UUID;
+
+/**
+ * Fires the master's schedules. Each lives in one partition with all its runs, so it fires once per
+ * cluster and knows how many of its runs are unfinished.
+ */
+final class Scheduler {
+  /** Bounds the firings that wait behind a slow run or make up for an outage. */
+  static final int MAX_BACKLOG = 1000;
+
+  /** Masters that start within this time of each other share one {@code run_on_start} firing. */
+  private static final long SAME_START_MILLIS = 3_000;
+
+  private static final long LATE_MILLIS = 1_000;
+
+  private Scheduler() {}
+
+  /** A master has started. An entry whose timing is unchanged keeps its next firing. */
+  static void replace(Turn turn, List<Schedule> schedules) {
+    Set<String> gone = new TreeSet<>(turn.state.schedules());
+    for (Schedule schedule : schedules) {
+      gone.remove(schedule.getName());
+      ScheduleEntry entry = turn.draft.find(Table.SCHEDULES, schedule.getName());
+      boolean retimed =
+          entry == null || !entry.getSchedule().getTiming().equals(schedule.getTiming());
+      if (entry == null) {
+        entry =
+            turn.draft.put(
+                Table.SCHEDULES,
+                schedule.getName(),
+                new ScheduleEntry(schedule, "", 0L, 0L, 0, 0L));
+      }
+      entry.setSchedule(schedule);
+      entry.setRoute(Routes.of(schedule.getRequest()));
+      Instant now = Instant.ofEpochMilli(turn.now);
+      Timing timing = timing(turn, schedule);
+      boolean onStart =
+          schedule.getRunOnStart() && turn.now - entry.getFiredAt() > SAME_START_MILLIS;
+      if (onStart && timing.allows(now)) {
+        request(turn, entry);
+      }
+      if (retimed || onStart) {
+        plan(entry, timing.next(now));
+      }
+    }
+    gone.forEach(name -> turn.draft.remove(Table.SCHEDULES, name));
+  }
+
+  static void fire(Turn turn, ScheduleEntry entry, Outage outage) {
+    Timing timing = timing(turn, entry.getSchedule());
+    Instant now = Instant.ofEpochMilli(turn.now);
+    Instant nominal = Instant.ofEpochMilli(entry.getNominalAt());
+    CatchUp catchUp = entry.getSchedule().getCatchUp();
+    boolean missed = entry.getDeadline() < outage.resumedAt();
+    if ((!missed || catchUp != CatchUp.NONE) && timing.allows(now)) {
+      request(turn, entry);
+    }
+    boolean eachMissed = catchUp == CatchUp.ALL && entry.getUnfinished() < MAX_BACKLOG;
+    plan(entry, eachMissed ? timing.next(nominal) : nextOnBeat(timing, nominal, now));
+  }
+
+  /**
+   * Keeps an interval's phase across a short outage, so that restarts cannot put a run off for
+   * ever.
+   */
+  private static Optional<Firing> nextOnBeat(Timing timing, Instant nominal, Instant now) {
+    Optional<Firing> next = timing.next(nominal);
+    for (int skipped = 0; next.isPresent() && !next.get().due().isAfter(now); skipped++) {
+      next = skipped < MAX_BACKLOG ? timing.next(next.get().nominal()) : timing.next(now);
+    }
+    return next;
+  }
+
+  static void ended(Turn turn, RunEntry run) {
+    ScheduleEntry entry =
+        run.getSchedule().isEmpty() ? null : turn.draft.find(Table.SCHEDULES, run.getSchedule());
+    if (entry != null) {
+      entry.setUnfinished(Math.max(0, entry.getUnfinished() - 1));
+    }
+  }
+
+  private static void request(Turn turn, ScheduleEntry entry) {
+    Schedule schedule = entry.getSchedule();
+    boolean makingUp =
+        schedule.getCatchUp() == CatchUp.ALL
+            && entry.getDeadline() != 0
+            && turn.now - entry.getDeadline() > LATE_MILLIS;
+    int most =
+        schedule.getOverlap() == Overlap.SKIP && !makingUp ? schedule.getMaxRunning() : MAX_BACKLOG;
+    if (entry.getUnfinished() >= most) {
+      return;
+    }
+    Request.Builder request = Request.newBuilder(schedule.getRequest()).setJid(turn.nextJobId());
+    request.getCauseBuilder().setTraceparent(traceparent(request.getJid()));
+    if (schedule.getOverlap() != Overlap.ALLOW && request.getConcurrencyKey().isEmpty()) {
+      request
+          .setConcurrencyKey("schedule " + schedule.getName())
+          .setConcurrencyLimit(schedule.getMaxRunning());
+    }
+    Admission.accept(turn, request.build(), entry.getRoute());
+    turn.run(request.getJid()).setSchedule(schedule.getName());
+    entry.setUnfinished(entry.getUnfinished() + 1);
+    entry.setFiredAt(turn.now);
+  }
+
+  /**
+   * Each firing is a trace of its own. The job ID names it, since the engine draws no random
+   * numbers.
+   */
+  private static String traceparent(String jid) {
+    String trace =
+        UUID.nameUUIDFromBytes(jid.getBytes(StandardCharsets.UTF_8)).toString().replace("-", "");
+    return "00-" + trace + "-" + trace.substring(16) + "-01";
+  }
+
+  private static void plan(ScheduleEntry entry, Optional<Firing> next) {
+    entry.setNominalAt(next.map(firing -> firing.nominal().toEpochMilli()).orElse(0L));
+    entry.setDeadline(next.map(firing -> firing.due().toEpochMilli()).orElse(0L));
+  }
+
+  private static Timing timing(Turn turn, Schedule schedule) {
+    return Timing.parse(
+        schedule.getName(), Json.parseDict(schedule.getTiming()), "master", turn.placement.zone());
+  }
+}
