@@ -1,0 +1,143 @@
+package io.brine.bus;
+
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Properties;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import org.apache.avro.specific.SpecificRecord;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.clients.producer.RecordMetadata;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.apache.kafka.common.serialization.StringDeserializer;
+import org.apache.kafka.common.serialization.StringSerializer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One fleet's Kafka, and the clients for it.
+ *
+ * @param connection Kafka client properties, which win over Brine's tuning but not over the
+ *     settings that its guarantees rest on
+ */
+public record Bus(Topics topics, AvroCodec codec, Map<String, String> connection) {
+  /** How long a caller waits for Kafka to take a record. */
+  public static final Duration SEND_TIMEOUT = Duration.ofSeconds(30);
+
+  public Bus {
+    connection = Map.copyOf(connection);
+  }
+
+  public String name(Topic topic) {
+    return topics.name(topic);
+  }
+
+  /** A consumer in no group, for {@code assign()}, that sees only committed records. */
+  public KafkaConsumer<String, byte[]> consumer(String clientId) {
+    return consumer(clientId, Map.of());
+  }
+
+  public KafkaConsumer<String, byte[]> consumer(String clientId, Map<String, String> overrides) {
+    Properties properties =
+        properties(
+            Map.of(
+                "client.id", clientId,
+                "auto.offset.reset", "earliest",
+                "enable.auto.commit", "false",
+                "allow.auto.create.topics", "false"));
+    properties.putAll(overrides);
+    properties.put("isolation.level", "read_committed");
+    return new KafkaConsumer<>(properties, new StringDeserializer(), new ByteArrayDeserializer());
+  }
+
+  /** An idempotent producer that sends at once. */
+  public Producer<String, byte[]> producer(String clientId) {
+    Properties properties =
+        properties(
+            Map.of(
+                "client.id",
+                clientId,
+                "linger.ms",
+                "0",
+                "max.request.size",
+                Integer.toString(Topics.MAX_RECORD_BYTES),
+                "max.block.ms",
+                "10000",
+                "request.timeout.ms",
+                "10000",
+                "delivery.timeout.ms",
+                Long.toString(SEND_TIMEOUT.toMillis())));
+    properties.put("acks", "all");
+    properties.put("enable.idempotence", "true");
+    return new KafkaProducer<>(properties, new StringSerializer(), new ByteArraySerializer());
+  }
+
+  public Admin admin(String clientId) {
+    return Admin.create(properties(Map.of("client.id", clientId)));
+  }
+
+  /**
+   * Properties for an exactly-once Streams application with stores in memory.
+   *
+   * @param application its name, without the prefix
+   * @param instance a name for this process that outlasts a restart, so that it rejoins at once
+   */
+  public Properties streamsProperties(String application, String instance, Path stateDirectory) {
+    Map<String, String> tuning = new HashMap<>();
+    tuning.put("group.instance.id", instance.replaceAll("[^A-Za-z0-9._-]", "_"));
+    tuning.put("consumer.session.timeout.ms", "6000");
+    tuning.put("consumer.heartbeat.interval.ms", "1500");
+    tuning.put("producer.linger.ms", "0");
+    tuning.put("producer.max.request.size", Integer.toString(Topics.MAX_RECORD_BYTES));
+    tuning.put("topic.max.message.bytes", Integer.toString(Topics.MAX_RECORD_BYTES));
+    Properties properties = properties(tuning);
+    properties.put("application.id", topics.prefix() + application);
+    properties.put("state.dir", stateDirectory.toString());
+    properties.put("processing.guarantee", "exactly_once_v2");
+    return properties;
+  }
+
+  /** A record for {@link #producer}. A null value deletes its key from a table. */
+  public ProducerRecord<String, byte[]> record(
+      Topic topic, String key, @Nullable SpecificRecord value) {
+    return new ProducerRecord<>(name(topic), key, value == null ? null : codec.encode(value));
+  }
+
+  /**
+   * Waits until Kafka has acknowledged a record.
+   *
+   * @throws BusException if it does not
+   */
+  public static RecordMetadata acknowledged(Future<RecordMetadata> sent) {
+    try {
+      return sent.get();
+    } catch (ExecutionException e) {
+      Throwable cause = e.getCause() == null ? e : e.getCause();
+      throw new BusException("Kafka did not take a record: " + cause.getMessage(), cause);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new BusException("Interrupted while waiting for Kafka", e);
+    }
+  }
+
+  /** Leaves out the connection, which holds secrets. */
+  @Override
+  public String toString() {
+    return "Bus[" + topics + "]";
+  }
+
+  private Properties properties(Map<String, String> tuning) {
+    Properties properties = new Properties();
+    properties.put("enable.metrics.push", "false");
+    properties.put("metric.reporters", "");
+    properties.putAll(tuning);
+    properties.putAll(connection);
+    return properties;
+  }
+}

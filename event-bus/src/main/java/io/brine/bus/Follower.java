@@ -1,0 +1,196 @@
+package io.brine.bus;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import org.apache.kafka.clients.consumer.CloseOptions;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.producer.RecordMetadata;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.WakeupException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Reads topics from their start on a thread of its own, and tells others how far it has come.
+ *
+ * <p>The handler sees each committed record once, in its partition's order. If it throws {@link
+ * BusException} the record is offered again; any other failure skips that record and is logged.
+ */
+public final class Follower implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(Follower.class);
+  private static final Duration RETRY_DELAY = Duration.ofSeconds(1);
+  private static final Duration IDLE_POLL = Duration.ofSeconds(5);
+
+  /**
+   * A poll that passes only transaction markers returns nothing, so it is kept short for waiters.
+   */
+  private static final Duration EAGER_POLL = Duration.ofMillis(20);
+
+  private final KafkaConsumer<String, byte[]> consumer;
+  private final List<TopicPartition> partitions;
+  private final Consumer<ConsumerRecord<String, byte[]>> handler;
+  private final Thread thread;
+  private final Map<TopicPartition, Long> positions = new HashMap<>();
+  private final List<CompletableFuture<Map<TopicPartition, Long>>> endQueries = new ArrayList<>();
+  private int waiters;
+  private volatile boolean closed;
+
+  private Follower(
+      Bus bus, String name, List<Topic> topics, Consumer<ConsumerRecord<String, byte[]>> handler) {
+    this.consumer = bus.consumer(name);
+    this.partitions =
+        topics.stream().flatMap(topic -> bus.topics().partitionsOf(topic).stream()).toList();
+    this.handler = handler;
+    this.thread = new Thread(this::run, name);
+  }
+
+  public static Follower start(
+      Bus bus, String name, List<Topic> topics, Consumer<ConsumerRecord<String, byte[]>> handler) {
+    Follower follower = new Follower(bus, name, topics, handler);
+    follower.thread.setDaemon(true);
+    follower.thread.start();
+    return follower;
+  }
+
+  /**
+   * Waits until the handler has seen all that was committed before this call.
+   *
+   * @throws BusException after the timeout
+   */
+  public void catchUp(Duration timeout) {
+    long deadline = System.nanoTime() + timeout.toNanos();
+    CompletableFuture<Map<TopicPartition, Long>> ends = new CompletableFuture<>();
+    synchronized (this) {
+      endQueries.add(ends);
+    }
+    consumer.wakeup();
+    try {
+      waitUntil(() -> ends.isDone() && reached(ends.join()), deadline);
+    } finally {
+      synchronized (this) {
+        endQueries.removeIf(query -> query == ends);
+      }
+    }
+  }
+
+  /** Waits until the handler has seen a record that was just produced. */
+  public void awaitRecord(RecordMetadata written, Duration timeout) {
+    var goal =
+        Map.of(new TopicPartition(written.topic(), written.partition()), written.offset() + 1);
+    waitUntil(() -> reached(goal), System.nanoTime() + timeout.toNanos());
+  }
+
+  @Override
+  public void close() {
+    closed = true;
+    consumer.wakeup();
+    synchronized (this) {
+      notifyAll();
+    }
+    try {
+      thread.join(IDLE_POLL.toMillis());
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  private boolean reached(Map<TopicPartition, Long> goal) {
+    return goal.entrySet().stream()
+        .allMatch(end -> positions.getOrDefault(end.getKey(), 0L) >= end.getValue());
+  }
+
+  private synchronized void waitUntil(BooleanSupplier condition, long deadline) {
+    waiters++;
+    try {
+      while (!condition.getAsBoolean()) {
+        long left = deadline - System.nanoTime();
+        if (left <= 0 || closed) {
+          throw new BusException("Could not read " + partitions.get(0).topic() + " to its end");
+        }
+        TimeUnit.NANOSECONDS.timedWait(this, left);
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new BusException("Interrupted while waiting for Kafka", e);
+    } finally {
+      waiters--;
+    }
+  }
+
+  private void run() {
+    consumer.assign(partitions);
+    while (!closed) {
+      try {
+        answerEndQueries();
+        consumer.poll(pollTime()).forEach(this::handle);
+        notePositions();
+      } catch (WakeupException e) {
+        LOG.trace("Woken to look for the end, or to stop");
+      } catch (KafkaException e) {
+        pauseAfter(e);
+      }
+    }
+    consumer.close(CloseOptions.timeout(Duration.ZERO));
+  }
+
+  private synchronized Duration pollTime() {
+    return waiters > 0 ? EAGER_POLL : IDLE_POLL;
+  }
+
+  private void answerEndQueries() {
+    List<CompletableFuture<Map<TopicPartition, Long>>> asked;
+    synchronized (this) {
+      asked = List.copyOf(endQueries);
+    }
+    if (!asked.isEmpty()) {
+      Map<TopicPartition, Long> ends = consumer.endOffsets(partitions, IDLE_POLL);
+      synchronized (this) {
+        asked.forEach(query -> query.complete(ends));
+        endQueries.removeIf(CompletableFuture::isDone);
+        notifyAll();
+      }
+    }
+  }
+
+  private void notePositions() {
+    Map<TopicPartition, Long> now = new HashMap<>();
+    partitions.forEach(partition -> now.put(partition, consumer.position(partition, IDLE_POLL)));
+    synchronized (this) {
+      positions.putAll(now);
+      notifyAll();
+    }
+  }
+
+  private void handle(ConsumerRecord<String, byte[]> record) {
+    while (!closed) {
+      try {
+        handler.accept(record);
+        return;
+      } catch (BusException e) {
+        pauseAfter(e);
+      } catch (RuntimeException e) {
+        LOG.error(
+            "Skipped offset {} of {}-{}", record.offset(), record.topic(), record.partition(), e);
+        return;
+      }
+    }
+  }
+
+  private void pauseAfter(RuntimeException failure) {
+    LOG.warn("{} will try again: {}", thread.getName(), failure.getMessage());
+    try {
+      Thread.sleep(RETRY_DELAY.toMillis());
+    } catch (InterruptedException e) {
+      closed = true;
+    }
+  }
+}

@@ -1,0 +1,171 @@
+package io.brine.bus;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.brine.schemas.Report;
+import io.brine.schemas.ReportKind;
+import io.brine.schemas.Result;
+import java.io.ByteArrayOutputStream;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Future;
+import java.util.function.Predicate;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.RecordMetadata;
+import org.apache.kafka.common.TopicPartition;
+
+/**
+ * Writes reports to {@code returns}, and reads their outputs back.
+ *
+ * <p>A large output is compressed and sent as CHUNK reports before its own report, which then holds
+ * their number and the offset of the first. Chunks of others, or of a repeated attempt at the same
+ * output, may lie between them.
+ */
+public final class Outputs {
+  /** The largest return of one minion or task, as JSON in UTF-8. */
+  public static final int MAX_BYTES = 32 << 20;
+
+  static final int CHUNK_BYTES = 512 << 10;
+
+  /** A character takes at most three bytes, so an output this long is smaller than a chunk. */
+  private static final int INLINE_CHARACTERS = CHUNK_BYTES / 4;
+
+  private static final Duration READ_TIMEOUT = Duration.ofSeconds(30);
+
+  private Outputs() {}
+
+  /**
+   * Sends a report, with its chunks if it needs any. An output over {@link #MAX_BYTES} becomes a
+   * failure that names the limit.
+   */
+  public static Future<RecordMetadata> send(
+      Bus bus, Producer<String, byte[]> producer, String route, Report report) {
+    if (report.getOutput().length() <= INLINE_CHARACTERS) {
+      return producer.send(bus.record(Topic.RETURNS, route, report));
+    }
+    byte[] output = report.getOutput().getBytes(UTF_8);
+    if (output.length > MAX_BYTES) {
+      Report failure =
+          Report.newBuilder(report)
+              .setOutput(tooLarge(output.length))
+              .setResult(Result.FAILED)
+              .setSuccess(false)
+              .setRetcode(1)
+              .build();
+      return producer.send(bus.record(Topic.RETURNS, route, failure));
+    }
+    List<Future<RecordMetadata>> chunks =
+        split(report, output).stream()
+            .map(chunk -> producer.send(bus.record(Topic.RETURNS, route, chunk)))
+            .toList();
+    chunks.forEach(Bus::acknowledged);
+    Report head =
+        Report.newBuilder(report)
+            .setOutput("")
+            .setChunks(chunks.size())
+            .setFirstChunkOffset(Bus.acknowledged(chunks.get(0)).offset())
+            .build();
+    return producer.send(bus.record(Topic.RETURNS, route, head));
+  }
+
+  /** The JSON that stands in for an output over the limit. */
+  public static String tooLarge(long bytes) {
+    return "\"The return is "
+        + bytes
+        + " bytes long, and the limit is "
+        + (MAX_BYTES >> 20)
+        + " MB\"";
+  }
+
+  /**
+   * The report at an offset of {@code returns} with its whole output, unless retention has removed
+   * it. The consumer is assigned to that partition, and must not be in other use meanwhile.
+   */
+  public static Optional<Report> read(
+      Bus bus, KafkaConsumer<String, byte[]> consumer, int partition, long offset) {
+    TopicPartition source = new TopicPartition(bus.name(Topic.RETURNS), partition);
+    consumer.assign(List.of(source));
+    List<Report> found = scan(bus, consumer, source, offset, offset, report -> true);
+    if (found.isEmpty() || found.get(0).getChunks() == 0) {
+      return found.stream().findFirst();
+    }
+    Report head = found.get(0);
+    List<Report> chunks =
+        scan(
+            bus,
+            consumer,
+            source,
+            head.getFirstChunkOffset(),
+            offset,
+            report -> isChunkOf(head, report));
+    return join(head, chunks).map(output -> Report.newBuilder(head).setOutput(output).build());
+  }
+
+  static List<Report> split(Report report, byte[] output) {
+    byte[] packed = Gzip.compress(output);
+    List<Report> chunks = new ArrayList<>();
+    for (int from = 0; from < packed.length; from += CHUNK_BYTES) {
+      ByteBuffer part = ByteBuffer.wrap(packed, from, Math.min(CHUNK_BYTES, packed.length - from));
+      chunks.add(
+          Report.newBuilder()
+              .setJid(report.getJid())
+              .setMinion(report.getMinion())
+              .setKind(ReportKind.CHUNK)
+              .setChunkIndex(chunks.size())
+              .setChunk(part)
+              .build());
+    }
+    return chunks;
+  }
+
+  static Optional<String> join(Report head, List<Report> chunks) {
+    ByteArrayOutputStream packed = new ByteArrayOutputStream();
+    int next = 0;
+    for (Report chunk : chunks) {
+      if (next < head.getChunks() && chunk.getChunkIndex() == next) {
+        packed.writeBytes(AvroCodec.bytesOf(chunk.getChunk()));
+        next++;
+      }
+    }
+    if (next < head.getChunks()) {
+      return Optional.empty();
+    }
+    return Optional.of(new String(Gzip.expand(packed.toByteArray(), MAX_BYTES), UTF_8));
+  }
+
+  private static boolean isChunkOf(Report head, Report report) {
+    return report.getKind() == ReportKind.CHUNK
+        && report.getJid().equals(head.getJid())
+        && report.getMinion().equals(head.getMinion());
+  }
+
+  private static List<Report> scan(
+      Bus bus,
+      KafkaConsumer<String, byte[]> consumer,
+      TopicPartition source,
+      long first,
+      long last,
+      Predicate<Report> wanted) {
+    List<Report> found = new ArrayList<>();
+    long deadline = System.nanoTime() + READ_TIMEOUT.toNanos();
+    consumer.seek(source, first);
+    while (consumer.position(source) <= last) {
+      if (System.nanoTime() - deadline > 0) {
+        throw new BusException("Could not read offset " + last + " of " + source);
+      }
+      for (ConsumerRecord<String, byte[]> record : consumer.poll(Duration.ofMillis(100))) {
+        if (record.offset() >= first && record.offset() <= last) {
+          Optional.of(bus.codec().decode(record.value(), Report.class))
+              .filter(wanted)
+              .ifPresent(found::add);
+        }
+      }
+    }
+    return found;
+  }
+}
