@@ -1,0 +1,309 @@
+package io.brine.worker;
+
+import io.brine.bus.AvroCodec;
+import io.brine.bus.BusException;
+import io.brine.bus.DeadLetters;
+import io.brine.bus.Topic;
+import io.brine.bus.Topics;
+import io.brine.bus.Traces;
+import io.brine.schemas.Command;
+import io.brine.schemas.DeadLetter;
+import io.brine.schemas.Receipt;
+import io.brine.schemas.Report;
+import io.brine.schemas.RunRecord;
+import io.brine.schemas.engine.StepEntry;
+import io.brine.schemas.engine.StoredEntry;
+import io.brine.sls.BrineException;
+import io.brine.worker.engine.Decision;
+import io.brine.worker.engine.Effect;
+import io.brine.worker.engine.Engine;
+import io.brine.worker.engine.EngineState;
+import io.brine.worker.engine.Input;
+import io.brine.worker.engine.Placement;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import org.apache.avro.specific.SpecificRecord;
+import org.apache.kafka.common.header.internals.RecordHeaders;
+import org.apache.kafka.streams.processor.Cancellable;
+import org.apache.kafka.streams.processor.PunctuationType;
+import org.apache.kafka.streams.processor.api.Processor;
+import org.apache.kafka.streams.processor.api.ProcessorContext;
+import org.apache.kafka.streams.processor.api.Record;
+import org.apache.kafka.streams.processor.api.RecordMetadata;
+import org.apache.kafka.streams.state.KeyValueIterator;
+import org.apache.kafka.streams.state.KeyValueStore;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Runs the engine for one partition. A decision is encoded whole before any of it is applied, so an
+ * input that cannot be decided or written changes nothing and becomes a dead letter.
+ *
+ * <p>The state in memory mirrors the store. When a transaction fails, Streams discards this object
+ * and restores the store, from which {@link #init} builds the mirror again.
+ */
+// Streams calls init before anything else.
+@SuppressWarnings("NullAway.Init")
+final class EngineProcessor implements Processor<String, byte[], String, Outgoing> {
+  private static final Logger LOG = LoggerFactory.getLogger(EngineProcessor.class);
+
+  /**
+   * Someone may be waiting for a record this young, so it is committed at once. A backlog is
+   * batched.
+   */
+  private static final long FRESH_MILLIS = 50;
+
+  /** A backlog counts as read when no record of it has come for this long. */
+  private static final long BACKLOG_GAP_MILLIS = 1_000;
+
+  /** A timer this late means that the process was frozen, which is an outage. */
+  private static final long FROZEN_MILLIS = 5_000;
+
+  /** Streams keeps a cancelled punctuator until it is due, so none is set far ahead. */
+  private static final long MAX_SLEEP_MILLIS = 60_000;
+
+  private static final int MAX_SWEEPS = 20;
+  private static final int MAX_VALUE_BYTES = Topics.MAX_RECORD_BYTES - 16_384;
+
+  private record Prepared(
+      Decision decision, List<byte @Nullable []> entries, List<Outgoing> records) {}
+
+  private final Worker.Setup setup;
+  private final Watches watches;
+  private ProcessorContext<String, Outgoing> context;
+  private KeyValueStore<String, byte[]> store;
+  private Engine engine;
+  private EngineState state;
+  private EffectEncoder encoder;
+  private @Nullable Cancellable alarm;
+  private long alarmAt;
+  private long resumedAt;
+  private long readUpTo;
+  private long readAt;
+
+  EngineProcessor(Worker.Setup setup, Watches watches) {
+    this.setup = setup;
+    this.watches = watches;
+  }
+
+  @Override
+  public void init(ProcessorContext<String, Outgoing> context) {
+    this.context = context;
+    int partition = context.taskId().partition();
+    long announceMillis = Math.max(60_000, setup.retention().toMillis() / 3);
+    engine =
+        new Engine(
+            new Placement(
+                partition, setup.bus().topics().partitions(), announceMillis, setup.zone()),
+            setup.fleet());
+    encoder = new EffectEncoder(setup.bus(), setup.signer(), partition);
+    store = context.getStateStore(EngineTopology.STORE);
+    state = new EngineState();
+    try (KeyValueIterator<String, byte[]> entries = store.all()) {
+      entries.forEachRemaining(
+          stored ->
+              remember(
+                  new Decision.Write(
+                      stored.key,
+                      (SpecificRecord)
+                          setup.bus().codec().decode(stored.value, StoredEntry.class).getEntry())));
+    }
+    resumedAt = context.currentSystemTimeMs();
+    readUpTo = 0;
+    readAt = resumedAt;
+    alarm = null;
+    setAlarm(resumedAt);
+  }
+
+  @Override
+  public void process(Record<String, byte[]> record) {
+    long now = context.currentSystemTimeMs();
+    noticeFreeze(now);
+    readUpTo = record.timestamp();
+    readAt = now;
+    RecordMetadata source = context.recordMetadata().orElseThrow();
+    String key = Objects.requireNonNullElse(record.key(), "");
+    Input input = null;
+    Prepared prepared;
+    try {
+      input = decode(key, Objects.requireNonNullElse(record.value(), new byte[0]), source);
+      prepared = prepare(input, now);
+    } catch (BusException unreachable) {
+      throw unreachable;
+    } catch (RuntimeException unusable) {
+      reject(record, source, input, unusable, now);
+      return;
+    }
+    apply(prepared, now);
+    boolean swept = sweep(now);
+    if ((swept || !prepared.records().isEmpty()) && now - record.timestamp() < FRESH_MILLIS) {
+      context.commit();
+    }
+  }
+
+  @Override
+  public void close() {
+    watches.drop(context.taskId().partition());
+  }
+
+  private Input decode(String key, byte[] value, RecordMetadata source) {
+    AvroCodec codec = setup.bus().codec();
+    return source.topic().equals(setup.bus().name(Topic.QUEUE))
+        ? new Input.Commanded(codec.decode(value, Command.class), key)
+        : new Input.Reported(codec.decode(value, Report.class), source.offset());
+  }
+
+  private void reject(
+      Record<String, byte[]> record,
+      RecordMetadata source,
+      @Nullable Input input,
+      RuntimeException failure,
+      long now) {
+    String reason = Objects.requireNonNullElse(failure.getMessage(), failure.toString());
+    LOG.error(
+        "Offset {} of {}-{} is a dead letter",
+        source.offset(),
+        source.topic(),
+        source.partition(),
+        failure);
+    DeadLetter letter =
+        DeadLetters.of(
+            source.topic(), source.partition(), source.offset(), now, reason, record.value());
+    forward(encoder.deadLetter(Objects.requireNonNullElse(record.key(), ""), letter), now);
+    if (input instanceof Input.Commanded commanded && !commanded.command().getId().isEmpty()) {
+      RunRecord refusal =
+          new RunRecord("", now, new Receipt(commanded.command().getId(), reason, List.of()));
+      encoder.encode(new Effect.Announce(refusal), now).forEach(outgoing -> forward(outgoing, now));
+    }
+  }
+
+  /** Does what the state calls for, up to a bound, and sets the alarm for the rest. */
+  private boolean sweep(long now) {
+    long horizon =
+        now - readAt < BACKLOG_GAP_MILLIS ? Math.min(now, readUpTo + BACKLOG_GAP_MILLIS) : now;
+    int sweeps = 0;
+    while (sweeps < MAX_SWEEPS) {
+      Optional<Input> input = engine.pending(state, now, horizon, resumedAt);
+      if (input.isEmpty()) {
+        break;
+      }
+      if (input.get() instanceof Input.Due due) {
+        fire(due, now);
+      } else {
+        apply(prepare(input.get(), now), now);
+      }
+      sweeps++;
+    }
+    setAlarm(now);
+    return sweeps > 0;
+  }
+
+  /** One timer that cannot be decided must not stop the others. */
+  private void fire(Input.Due due, long now) {
+    Prepared prepared;
+    try {
+      prepared = prepare(due, now);
+    } catch (BusException unreachable) {
+      throw unreachable;
+    } catch (RuntimeException failure) {
+      if (due.keys().size() > 1) {
+        due.keys().forEach(key -> fire(new Input.Due(List.of(key), resumedAt), now));
+      } else {
+        LOG.error("The timer of {} cannot be processed", due.keys().get(0), failure);
+        state.silence(due.keys().get(0));
+      }
+      return;
+    }
+    apply(prepared, now);
+  }
+
+  private void setAlarm(long now) {
+    long next = engine.nextDeadline(state, now);
+    if (next == Long.MAX_VALUE || (alarm != null && alarmAt <= Math.max(next, now + 1))) {
+      return;
+    }
+    cancelAlarm();
+    long sleep = Math.max(1, Math.min(next - now, MAX_SLEEP_MILLIS));
+    alarmAt = now + sleep;
+    alarm = context.schedule(Duration.ofMillis(sleep), PunctuationType.WALL_CLOCK_TIME, this::ring);
+  }
+
+  private void ring(long now) {
+    noticeFreeze(now);
+    cancelAlarm();
+    if (sweep(now)) {
+      context.commit();
+    }
+  }
+
+  private void cancelAlarm() {
+    if (alarm != null) {
+      alarm.cancel();
+      alarm = null;
+    }
+  }
+
+  private void noticeFreeze(long now) {
+    if (alarm != null && now - alarmAt > FROZEN_MILLIS) {
+      resumedAt = now;
+    }
+  }
+
+  private Prepared prepare(Input input, long now) {
+    Decision decision = engine.decide(state, input, now);
+    List<byte @Nullable []> entries = new ArrayList<>();
+    for (Decision.Write write : decision.writes()) {
+      entries.add(
+          write.entry() == null
+              ? null
+              : bounded(setup.bus().codec().encode(new StoredEntry(write.entry()))));
+    }
+    List<Outgoing> records = new ArrayList<>();
+    for (Effect effect : decision.effects()) {
+      records.addAll(encoder.encode(effect, now));
+    }
+    records.forEach(outgoing -> bounded(outgoing.value()));
+    return new Prepared(decision, entries, records);
+  }
+
+  private static byte[] bounded(byte[] value) {
+    if (value.length > MAX_VALUE_BYTES) {
+      throw new BrineException(
+          "The job's targets and arguments take "
+              + value.length
+              + " bytes, and the limit is "
+              + MAX_VALUE_BYTES);
+    }
+    return value;
+  }
+
+  private void apply(Prepared prepared, long now) {
+    List<Decision.Write> writes = prepared.decision().writes();
+    for (int index = 0; index < writes.size(); index++) {
+      store.put(writes.get(index).key(), prepared.entries().get(index));
+      remember(writes.get(index));
+    }
+    prepared.records().forEach(outgoing -> forward(outgoing, now));
+  }
+
+  private void remember(Decision.Write write) {
+    state.apply(write);
+    if (write.entry() instanceof StepEntry step) {
+      watches.update(engine.placement().partition(), step);
+    }
+  }
+
+  private void forward(Outgoing outgoing, long now) {
+    context.forward(
+        new Record<>(
+            outgoing.key(),
+            outgoing,
+            now,
+            Traces.write(new RecordHeaders(), outgoing.traceparent())),
+        outgoing.topic().name());
+  }
+}

@@ -1,0 +1,67 @@
+package io.brine.worker;
+
+import io.brine.bus.Bus;
+import io.brine.bus.Topic;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.kafka.common.serialization.Serdes;
+import org.apache.kafka.streams.Topology;
+import org.apache.kafka.streams.processor.StreamPartitioner;
+import org.apache.kafka.streams.state.Stores;
+
+/** Connects the engine's processor to its topics and its store. */
+final class EngineTopology {
+  /** Names the changelog, so it must not change. */
+  static final String STORE = "engine";
+
+  /**
+   * Small segments let compaction keep the changelog, and so a restore, near the size of the state.
+   */
+  private static final Map<String, String> CHANGELOG =
+      Map.of(
+          "segment.bytes",
+          Integer.toString(16 << 20),
+          "segment.ms",
+          Long.toString(Duration.ofHours(1).toMillis()),
+          "delete.retention.ms",
+          Long.toString(Duration.ofHours(1).toMillis()));
+
+  private EngineTopology() {}
+
+  // Kafka 4.4 deprecates the only abstract method of StreamPartitioner.
+  @SuppressWarnings("removal")
+  static Topology build(Worker.Setup setup, Watches watches) {
+    Bus bus = setup.bus();
+    Topology topology =
+        new Topology()
+            .addSource(
+                "input",
+                Serdes.String().deserializer(),
+                Serdes.ByteArray().deserializer(),
+                bus.name(Topic.QUEUE),
+                bus.name(Topic.RETURNS))
+            .addProcessor("engine", () -> new EngineProcessor(setup, watches), "input")
+            .addStateStore(
+                Stores.keyValueStoreBuilder(
+                        Stores.inMemoryKeyValueStore(STORE), Serdes.String(), Serdes.ByteArray())
+                    .withCachingEnabled()
+                    .withLoggingEnabled(CHANGELOG),
+                "engine");
+    StreamPartitioner<String, Outgoing> chosen =
+        (topic, key, outgoing, partitions) -> Optional.of(Set.of(outgoing.partition()));
+    for (Topic topic :
+        List.of(Topic.JOBS, Topic.TASKS, Topic.RUNS, Topic.EVENTS, Topic.DEAD_LETTERS)) {
+      topology.addSink(
+          topic.name(),
+          bus.name(topic),
+          Serdes.String().serializer(),
+          (String name, Outgoing outgoing) -> outgoing.value(),
+          chosen,
+          "engine");
+    }
+    return topology;
+  }
+}

@@ -1,0 +1,120 @@
+package io.brine.worker;
+
+import static java.util.Objects.requireNonNull;
+
+import io.brine.bus.BadRecordException;
+import io.brine.bus.Bus;
+import io.brine.bus.Topic;
+import io.brine.schemas.Command;
+import io.brine.schemas.Event;
+import io.brine.sls.BrineException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.concurrent.Future;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.consumer.OffsetAndTimestamp;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.RecordMetadata;
+import org.apache.kafka.common.TopicPartition;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Reads {@code events} for the steps that wait, from where their runs began, and queues each match.
+ */
+final class EventFollower implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(EventFollower.class);
+
+  /** Also the longest that a new wait goes unnoticed. */
+  private static final Duration POLL = Duration.ofMillis(200);
+
+  private final Bus bus;
+  private final Producer<String, byte[]> producer;
+  private final Watches watches;
+  private final Loop loop = new Loop("brine-event-waits", Reading::new);
+
+  EventFollower(Bus bus, Producer<String, byte[]> producer, Watches watches) {
+    this.bus = bus;
+    this.producer = producer;
+    this.watches = watches;
+  }
+
+  void start() {
+    loop.start();
+  }
+
+  @Override
+  public void close() {
+    loop.close();
+  }
+
+  private final class Reading implements Loop.Work {
+    private final TopicPartition events = new TopicPartition(bus.name(Topic.EVENTS), 0);
+    private @Nullable KafkaConsumer<String, byte[]> consumer;
+
+    Reading() {
+      watches.startOver();
+    }
+
+    @Override
+    public void round() throws InterruptedException {
+      boolean positioned = !watches.awaitAny() && consumer != null;
+      if (consumer == null) {
+        consumer =
+            bus.consumer(
+                "event-waits", Map.of("fetch.max.wait.ms", Long.toString(POLL.toMillis())));
+        consumer.assign(List.of(events));
+      }
+      OptionalLong since = watches.place();
+      if (since.isPresent()) {
+        long start = offsetAt(consumer, since.getAsLong());
+        if (!positioned || start < consumer.position(events)) {
+          consumer.seek(events, start);
+        }
+      }
+      List<Future<RecordMetadata>> sent = new ArrayList<>();
+      for (ConsumerRecord<String, byte[]> record : consumer.poll(POLL)) {
+        for (Watches.Sighting sighting : sightings(record)) {
+          sent.add(
+              producer.send(
+                  bus.record(
+                      Topic.QUEUE, sighting.route(), new Command("", "", sighting.event()))));
+        }
+      }
+      sent.forEach(Bus::acknowledged);
+    }
+
+    /**
+     * The end is read first, so that an event which arrives between the two questions is not
+     * skipped.
+     */
+    private long offsetAt(KafkaConsumer<String, byte[]> reader, long time) {
+      long end = requireNonNull(reader.endOffsets(List.of(events)).get(events));
+      OffsetAndTimestamp found = reader.offsetsForTimes(Map.of(events, time)).get(events);
+      return found == null ? end : Math.min(end, found.offset());
+    }
+
+    private List<Watches.Sighting> sightings(ConsumerRecord<String, byte[]> record) {
+      try {
+        return watches.show(
+            bus.codec().decode(record.value(), Event.class), record.offset(), record.timestamp());
+      } catch (BadRecordException | BrineException unreadable) {
+        LOG.warn(
+            "Waits skip offset {} of {}: {}", record.offset(), events, unreadable.getMessage());
+        return List.of();
+      }
+    }
+
+    @Override
+    public void close() {
+      if (consumer != null) {
+        consumer.close();
+      }
+    }
+  }
+}

@@ -1,0 +1,86 @@
+package io.brine.worker;
+
+import io.brine.bus.Bus;
+import io.brine.bus.OrderSigner;
+import io.brine.worker.engine.Fleet;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.ZoneId;
+import java.util.Properties;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.streams.KafkaStreams;
+import org.apache.kafka.streams.StreamsConfig;
+import org.apache.kafka.streams.errors.StreamsUncaughtExceptionHandler.StreamThreadExceptionResponse;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One process's share of the engine's partitions and of its tasks. */
+public final class Worker implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(Worker.class);
+  private static final Duration CLOSE_TIMEOUT = Duration.ofSeconds(10);
+
+  /**
+   * What a worker needs of its master.
+   *
+   * @param instance a name for this process that outlasts a restart
+   * @param retention how long {@code runs} keeps a record
+   * @param zone the time zone of the master's schedules
+   */
+  public record Setup(
+      Bus bus,
+      OrderSigner signer,
+      Fleet fleet,
+      String instance,
+      Path stateDirectory,
+      Duration retention,
+      ZoneId zone) {}
+
+  private final Producer<String, byte[]> producer;
+  private final EventFollower follower;
+  private final TaskExecutor tasks;
+  private final KafkaStreams streams;
+
+  private Worker(Setup setup, TaskHandler handler) {
+    Bus bus = setup.bus();
+    producer = bus.producer("worker");
+    Watches watches = new Watches();
+    follower = new EventFollower(bus, producer, watches);
+    tasks = new TaskExecutor(bus, producer, setup.instance(), handler);
+    streams = new KafkaStreams(EngineTopology.build(setup, watches), properties(setup));
+    streams.setUncaughtExceptionHandler(
+        failure -> {
+          LOG.error("The engine lost its place and starts again from its last commit", failure);
+          return StreamThreadExceptionResponse.REPLACE_THREAD;
+        });
+  }
+
+  /** Returns at once; requests wait in Kafka until a worker has restored their partition. */
+  public static Worker start(Setup setup, TaskHandler handler) {
+    Worker worker = new Worker(setup, handler);
+    worker.streams.start();
+    worker.follower.start();
+    worker.tasks.start();
+    return worker;
+  }
+
+  /** Whether the engine has restored its partitions and is processing them. */
+  public boolean isRunning() {
+    return streams.state() == KafkaStreams.State.RUNNING;
+  }
+
+  private static Properties properties(Setup setup) {
+    Properties properties =
+        setup.bus().streamsProperties("worker", setup.instance(), setup.stateDirectory());
+    // Requests and reports need no common order, and waiting for one would delay every step.
+    properties.put(StreamsConfig.MAX_TASK_IDLE_MS_CONFIG, StreamsConfig.MAX_TASK_IDLE_MS_DISABLED);
+    return properties;
+  }
+
+  @Override
+  public void close() {
+    tasks.close();
+    follower.close();
+    streams.close(CLOSE_TIMEOUT);
+    producer.close(CLOSE_TIMEOUT);
+  }
+}

@@ -1,0 +1,166 @@
+package io.brine.worker;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.brine.bus.AvroCodec;
+import io.brine.bus.Bus;
+import io.brine.bus.OrderSigner;
+import io.brine.bus.Topic;
+import io.brine.bus.Topics;
+import io.brine.schemas.Cause;
+import io.brine.schemas.Command;
+import io.brine.schemas.DeadLetter;
+import io.brine.schemas.Event;
+import io.brine.schemas.EventSeen;
+import io.brine.schemas.EventWait;
+import io.brine.schemas.Job;
+import io.brine.schemas.Order;
+import io.brine.schemas.Plan;
+import io.brine.schemas.Receipt;
+import io.brine.schemas.ReportKind;
+import io.brine.schemas.Revocation;
+import io.brine.schemas.RunRecord;
+import io.brine.schemas.RunState;
+import io.brine.schemas.RunStatus;
+import io.brine.schemas.SignedOrder;
+import io.brine.schemas.Task;
+import io.brine.worker.engine.NumberedFleet;
+import io.brine.worker.engine.Work;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+import org.apache.avro.specific.SpecificRecord;
+import org.apache.kafka.common.serialization.Serdes;
+import org.apache.kafka.streams.TopologyTestDriver;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class EngineTopologyTest {
+  private final Bus bus = new Bus(new Topics("brine.", 1, 1), AvroCodec.inMemory(), Map.of());
+  private final OrderSigner signer = new OrderSigner(bus.codec(), new byte[OrderSigner.SEED_BYTES]);
+  private final Watches watches = new Watches();
+  private final Instant start = Instant.parse("2030-01-01T00:00:00Z");
+  private TopologyTestDriver driver;
+
+  @BeforeEach
+  void start(@TempDir Path directory) {
+    Worker.Setup setup =
+        new Worker.Setup(
+            bus,
+            signer,
+            new NumberedFleet(2),
+            "test",
+            directory,
+            Duration.ofDays(1),
+            ZoneOffset.UTC);
+    Properties properties = new Properties();
+    properties.put("state.dir", directory.toString());
+    driver = new TopologyTestDriver(EngineTopology.build(setup, watches), properties, start);
+  }
+
+  @AfterEach
+  void stop() {
+    driver.close();
+  }
+
+  private void send(Topic topic, byte[] value) {
+    driver
+        .createInputTopic(
+            bus.name(topic), Serdes.String().serializer(), Serdes.ByteArray().serializer())
+        .pipeInput("1", value, start);
+  }
+
+  private void request(Object work) {
+    send(
+        Topic.QUEUE, bus.codec().encode(new Command("c1", "ops", Work.request("1", work).build())));
+  }
+
+  private <T extends SpecificRecord> List<T> read(Topic topic, Class<T> type) {
+    return driver
+        .createOutputTopic(
+            bus.name(topic), Serdes.String().deserializer(), bus.codec().serde(type).deserializer())
+        .readValuesToList();
+  }
+
+  private List<Object> orders() {
+    return read(Topic.JOBS, SignedOrder.class).stream()
+        .map(
+            signed ->
+                bus.codec().decode(AvroCodec.bytesOf(signed.getOrder()), Order.class).getBody())
+        .toList();
+  }
+
+  @Test
+  void aRequestBecomesASignedJobAndItsReturnAnEvent() {
+    request(Work.call("m0").build());
+    assertThat(orders())
+        .singleElement()
+        .isInstanceOfSatisfying(
+            Job.class, job -> assertThat(job.getMinions()).containsExactly("m0"));
+    send(Topic.RETURNS, bus.codec().encode(Work.report("1", "m0", ReportKind.RETURNED).build()));
+    assertThat(read(Topic.EVENTS, Event.class))
+        .extracting(Event::getTag)
+        .containsExactly("salt/job/1/new", "salt/job/1/ret/m0");
+    assertThat(read(Topic.RUNS, RunRecord.class))
+        .last()
+        .extracting(record -> ((RunState) record.getBody()).getStatus())
+        .isEqualTo(RunStatus.SUCCEEDED);
+  }
+
+  @Test
+  void aTimerRevokesAJobThatNobodyStarted() {
+    request(Work.call("m0").setStartTimeoutMillis(5_000).build());
+    assertThat(orders()).hasSize(1);
+    driver.advanceWallClockTime(Duration.ofSeconds(4));
+    assertThat(orders()).isEmpty();
+    driver.advanceWallClockTime(Duration.ofSeconds(2));
+    assertThat(orders()).containsExactly(new Revocation("1", List.of("m0"), false));
+  }
+
+  @Test
+  void anUnreadableRecordFailsAlone() {
+    send(Topic.QUEUE, "junk".getBytes(StandardCharsets.UTF_8));
+    request(Work.call("m0").build());
+    assertThat(read(Topic.DEAD_LETTERS, DeadLetter.class))
+        .singleElement()
+        .extracting(DeadLetter::getTopic)
+        .isEqualTo("brine.queue");
+    assertThat(orders()).hasSize(1);
+  }
+
+  @Test
+  void aRequestThatIsTooLargeIsRefusedAndLeavesNothing() {
+    request(Work.call("m0").setFailMinions(List.of("x".repeat(Topics.MAX_RECORD_BYTES))).build());
+    assertThat(read(Topic.RUNS, RunRecord.class))
+        .singleElement()
+        .satisfies(
+            record -> assertThat(((Receipt) record.getBody()).getRefusal()).contains("limit"));
+    assertThat(driver.getKeyValueStore(EngineTopology.STORE).get("run/1")).isNull();
+  }
+
+  @Test
+  void aWaitSeesEventsFromTheStartOfItsRun() {
+    request(Work.orchestration("wait"));
+    Plan plan = Work.plan(Work.step("up", new EventWait("app/*/up", "id", List.of("m0"), 60_000L)));
+    String task = read(Topic.TASKS, Task.class).get(0).getId();
+    send(
+        Topic.RETURNS,
+        bus.codec().encode(Work.report(task, "", ReportKind.RETURNED).setPlan(plan).build()));
+    long began = start.toEpochMilli();
+    Event event =
+        new Event(
+            "e1", "app/web/up", "{\"id\": \"m0\"}", began, "m0", true, Cause.newBuilder().build());
+    assertThat(watches.place()).hasValue(began);
+    assertThat(watches.show(event, 1, began - 1)).isEmpty();
+    assertThat(watches.show(event, 2, began))
+        .containsExactly(new Watches.Sighting("1", new EventSeen("1", 0, "e1", "m0")));
+    assertThat(watches.show(event, 2, began)).isEmpty();
+  }
+}

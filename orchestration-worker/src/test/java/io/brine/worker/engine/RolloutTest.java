@@ -1,0 +1,125 @@
+package io.brine.worker.engine;
+
+import static io.brine.worker.engine.Work.window;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.brine.schemas.Call;
+import io.brine.schemas.Quantity;
+import io.brine.schemas.Result;
+import io.brine.schemas.Rollout;
+import io.brine.schemas.RunStatus;
+import io.brine.schemas.TargetStatus;
+import java.util.List;
+import java.util.Random;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.constraints.IntRange;
+import org.junit.jupiter.api.Test;
+
+class RolloutTest {
+  private static final Call CHECK = Call.newBuilder().setFunction("health.check").build();
+
+  private static Partition roll(int minions, Rollout.Builder rollout) {
+    Partition partition = new Partition(minions);
+    partition.command(
+        Work.request("1", Work.call("*").setRollout(rollout.build()).build()).build());
+    return partition;
+  }
+
+  @Test
+  void aGateHoldsTheSlot() {
+    Partition partition = roll(2, window(1).setCheck(CHECK));
+    partition.finish("m0", Result.SUCCEEDED);
+    assertThat(partition.sent()).containsExactly("m0", "m0");
+    partition.finish("m0", Result.SUCCEEDED);
+    assertThat(partition.sent()).containsExactly("m0", "m0", "m1");
+  }
+
+  @Test
+  void aBadCanaryStopsTheRest() {
+    Partition partition = roll(3, window(3).setCanary(1));
+    partition.finish("m0", Result.FAILED);
+    assertThat(partition.targets.get("1").values())
+        .containsExactly(TargetStatus.FAILED, TargetStatus.SKIPPED, TargetStatus.SKIPPED);
+    assertThat(partition.tags()).contains("salt/batch/1/halted");
+  }
+
+  @Test
+  void toleratesSoManyFailures() {
+    Partition partition = roll(4, window(1).setMaxFail(new Quantity(25.0, true)));
+    partition.finish("m0", Result.FAILED);
+    partition.finish("m1", Result.FAILED);
+    assertThat(partition.sent()).containsExactly("m0", "m1");
+    assertThat(partition.statuses).containsEntry("1", RunStatus.FAILED);
+  }
+
+  @Test
+  void aWaitHoldsOneSlotAndNothingWaitsAfterTheLast() {
+    Partition partition = roll(3, window(2).setWaitMillis(4_000));
+    partition.finish("m0", Result.SUCCEEDED);
+    partition.elapse(3_999);
+    assertThat(partition.sent()).hasSize(2);
+    partition.finish("m1", Result.SUCCEEDED);
+    partition.elapse(1);
+    partition.finish("m2", Result.SUCCEEDED);
+    assertThat(partition.statuses).containsEntry("1", RunStatus.SUCCEEDED);
+  }
+
+  @Test
+  void finishesOneRackBeforeTheNext() {
+    Partition partition = roll(4, window(4).setBy("rack"));
+    partition.finish("m0", Result.SUCCEEDED);
+    assertThat(partition.sent()).containsExactly("m0", "m2");
+    partition.finish("m2", Result.SUCCEEDED);
+    assertThat(partition.sent()).containsExactly("m0", "m2", "m1", "m3");
+  }
+
+  @Test
+  void aSpreadDoesNotCatchUpInABurst() {
+    Partition partition = roll(10, Rollout.newBuilder().setSpreadMillis(100_000));
+    partition.elapse(10_000);
+    assertThat(partition.sent()).hasSize(2);
+    partition.crash(60_000);
+    assertThat(partition.sent()).hasSize(3);
+  }
+
+  @Property(tries = 100, seed = "6")
+  void theWindowIsNeverExceeded(
+      @ForAll @IntRange(min = 1, max = 25) int minions,
+      @ForAll @IntRange(min = 1, max = 8) int size,
+      @ForAll boolean gated,
+      @ForAll long seed) {
+    Random random = new Random(seed);
+    Partition partition =
+        roll(
+            minions,
+            window(size)
+                .setCheck(gated ? CHECK : null)
+                .setCanary(random.nextInt(3))
+                .setWaitMillis(random.nextInt(2) * 500L)
+                .setMaxFail(new Quantity(100.0, true)));
+    while (partition.statuses.get("1") == RunStatus.RUNNING) {
+      List<String> busy =
+          partition.sent().stream()
+              .distinct()
+              .filter(minion -> partition.targets.get("1").get(minion) == TargetStatus.RUNNING)
+              .toList();
+      assertThat(busy).hasSizeLessThanOrEqualTo(size);
+      int dice = random.nextInt(10);
+      if (dice == 0) {
+        partition.crash(random.nextInt(60_000));
+      } else if (dice == 1 || busy.isEmpty()) {
+        partition.elapse(random.nextInt(20_000));
+      } else {
+        partition.finish(
+            busy.get(random.nextInt(busy.size())), dice == 2 ? Result.FAILED : Result.SUCCEEDED);
+      }
+    }
+    assertThat(
+            partition.jobs().stream()
+                .filter(job -> job.getJid().equals("1"))
+                .flatMap(job -> job.getMinions().stream()))
+        .hasSize(minions)
+        .doesNotHaveDuplicates();
+  }
+}

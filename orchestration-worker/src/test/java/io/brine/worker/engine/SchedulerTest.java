@@ -1,0 +1,87 @@
+package io.brine.worker.engine;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.brine.schemas.Approval;
+import io.brine.schemas.CatchUp;
+import io.brine.schemas.Cause;
+import io.brine.schemas.Overlap;
+import io.brine.schemas.Request;
+import io.brine.schemas.RunStatus;
+import io.brine.schemas.Schedule;
+import io.brine.schemas.Schedules;
+import io.brine.schemas.Source;
+import java.util.Collection;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class SchedulerTest {
+  private final Partition partition = new Partition(1);
+
+  private void define(Overlap overlap, CatchUp catchUp) {
+    Cause cause = Cause.newBuilder().setSource(Source.SCHEDULE).setOrigin("tick").build();
+    Request request = Work.request("", Work.orchestration("tick")).setCause(cause).build();
+    partition.command(
+        new Schedules(
+            List.of(
+                new Schedule("tick", "{\"seconds\": 10}", request, overlap, 1, catchUp, false))));
+  }
+
+  private int firingsAfterOutage(CatchUp catchUp) {
+    partition.plans.put("tick", Work.plan());
+    define(Overlap.SKIP, catchUp);
+    partition.crash(35_000);
+    return partition.statuses.size();
+  }
+
+  @Test
+  void skipsWhatWasMissed() {
+    assertThat(firingsAfterOutage(CatchUp.NONE)).isZero();
+  }
+
+  @Test
+  void makesUpForTheLastMissed() {
+    assertThat(firingsAfterOutage(CatchUp.LAST)).isEqualTo(1);
+  }
+
+  @Test
+  void makesUpForAllMissed() {
+    assertThat(firingsAfterOutage(CatchUp.ALL)).isEqualTo(3);
+  }
+
+  private Collection<RunStatus> behindASlowRun(Overlap overlap) {
+    partition.plans.put("tick", Work.plan(Work.step("slow", new Approval(0L))));
+    define(overlap, CatchUp.NONE);
+    partition.elapse(20_000);
+    return partition.statuses.values();
+  }
+
+  @Test
+  void skipsAnOverlap() {
+    assertThat(behindASlowRun(Overlap.SKIP)).containsExactly(RunStatus.RUNNING);
+  }
+
+  @Test
+  void queuesAnOverlap() {
+    assertThat(behindASlowRun(Overlap.QUEUE))
+        .containsExactlyInAnyOrder(RunStatus.RUNNING, RunStatus.QUEUED);
+  }
+
+  @Test
+  void allowsAnOverlap() {
+    assertThat(behindASlowRun(Overlap.ALLOW)).containsExactly(RunStatus.RUNNING, RunStatus.RUNNING);
+  }
+
+  @Test
+  void anotherMastersStartNeitherDoublesNorDelaysAnEntry() {
+    partition.plans.put("tick", Work.plan());
+    define(Overlap.SKIP, CatchUp.NONE);
+    partition.elapse(9_000);
+    define(Overlap.SKIP, CatchUp.NONE);
+    partition.elapse(1_000);
+    assertThat(partition.statuses).hasSize(1);
+    partition.command(new Schedules(List.of()));
+    partition.elapse(60_000);
+    assertThat(partition.statuses).hasSize(1);
+  }
+}
