@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -84,11 +85,19 @@ public final class AtomicFile {
       return Files.createDirectory(
           temporaryName(path),
           PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
-    } catch (NoSuchFileException noParent) {
-      throw new NoSuchFileException(path.toString());
     } catch (FileSystemException failure) {
-      throw new FileSystemException(path.toString(), null, IoErrors.reason(failure));
+      throw about(path, failure);
     }
+  }
+
+  /** The same failure under the user's name for the file, in place of a temporary one. */
+  private static FileSystemException about(Path path, FileSystemException failure) {
+    if (failure instanceof NoSuchFileException) {
+      return new NoSuchFileException(path.toString());
+    }
+    return failure instanceof AccessDeniedException
+        ? new AccessDeniedException(path.toString())
+        : new FileSystemException(path.toString(), null, failure.getReason());
   }
 
   private static Path temporaryName(Path path) {
@@ -127,8 +136,8 @@ public final class AtomicFile {
       Files.move(draft, path, StandardCopyOption.ATOMIC_MOVE);
     } catch (FileSystemException failure) {
       // A file that is a mount point, like a container's /etc/hosts, cannot be renamed over.
-      if (!IoErrors.reason(failure).contains("busy")) {
-        throw new FileSystemException(path.toString(), null, IoErrors.reason(failure));
+      if (!String.valueOf(failure.getReason()).contains("busy")) {
+        throw about(path, failure);
       }
       overwrite(path, out -> Files.copy(draft, out), permissions);
     }

@@ -54,14 +54,19 @@ public record Permissions(@Nullable String user, @Nullable String group, @Nullab
 
   /** What {@link #applyTo} would change, under Salt's keys. A link has no mode of its own. */
   public Dict differences(FileStat stat) {
+    return differences(stat.uid(), stat.gid(), stat.isLink() ? null : stat.mode());
+  }
+
+  /** The same, against an owner and a mode that need not be any file's. */
+  public Dict differences(int uid, int gid, @Nullable Mode actual) {
     Dict changes = new Dict();
-    if (differs(Accounts.USERS, user, stat.uid())) {
+    if (differs(Accounts.USERS, user, uid)) {
       changes.put("user", user);
     }
-    if (differs(Accounts.GROUPS, group, stat.gid())) {
+    if (differs(Accounts.GROUPS, group, gid)) {
       changes.put("group", group);
     }
-    if (mode != null && !stat.isLink() && mode.bits() != stat.mode().bits()) {
+    if (mode != null && actual != null && mode.bits() != actual.bits()) {
       changes.put("mode", mode.toString());
     }
     return changes;

@@ -2,6 +2,7 @@ package io.brine.modules.fs;
 
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
+import io.brine.sls.BrineException;
 import java.io.IOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.FileAlreadyExistsException;
@@ -57,9 +58,24 @@ public final class Trees {
 
   /** Removes a file, link or tree, and says whether there was one. */
   public static boolean remove(Path path) throws IOException {
+    requireRemovable(path);
+    return removeAll(path);
+  }
+
+  /** Refuses the root directory under any of its names, which an empty variable easily makes. */
+  public static void requireRemovable(Path path) throws IOException {
+    if (path.toString().isEmpty()) {
+      throw new BrineException("Refusing to remove a path that is empty");
+    }
+    if (Files.isDirectory(path, NOFOLLOW_LINKS) && path.toRealPath().getNameCount() == 0) {
+      throw new BrineException("Refusing to make \"/\" absent");
+    }
+  }
+
+  private static boolean removeAll(Path path) throws IOException {
     if (Files.isDirectory(path, NOFOLLOW_LINKS)) {
       for (Path child : children(path)) {
-        remove(child);
+        removeAll(child);
       }
     }
     return HostPaths.occupied(path) && Files.deleteIfExists(path);

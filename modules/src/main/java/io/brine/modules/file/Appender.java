@@ -1,0 +1,54 @@
+package io.brine.modules.file;
+
+import io.brine.modules.fs.Lines;
+import io.brine.modules.fs.TextFile;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.charset.Charset;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.Arrays;
+import java.util.List;
+
+/**
+ * Adds lines to a file of any length at a constant cost. They go in one {@code O_APPEND} write, so
+ * that they neither mix with nor overwrite those of another process.
+ */
+final class Appender {
+  private Appender() {}
+
+  /** The file must exist, and the caller must hold its {@link PathLock}. */
+  static void append(Path path, List<String> lines, Charset charset) throws IOException {
+    String text = (endsInsideLine(path, charset) ? "\n" : "") + Lines.terminate(lines, "\n");
+    ByteBuffer bytes = ByteBuffer.wrap(new TextFile(path, "", charset, false).encode(text));
+    try (FileChannel channel =
+        FileChannel.open(path, StandardOpenOption.WRITE, StandardOpenOption.APPEND)) {
+      long sizeBefore = channel.size();
+      try {
+        while (bytes.hasRemaining()) {
+          channel.write(bytes);
+        }
+      } catch (IOException diskFull) {
+        // Half a line is taken back, unless someone else has written since.
+        if (bytes.position() > 0 && channel.size() == sizeBefore + bytes.position()) {
+          channel.truncate(sizeBefore);
+        }
+        throw diskFull;
+      }
+    }
+  }
+
+  private static boolean endsInsideLine(Path path, Charset charset) throws IOException {
+    byte[] feed = "\n".getBytes(charset);
+    long size = Files.size(path);
+    if (size < feed.length || !Files.isRegularFile(path)) {
+      return false;
+    }
+    try (FileChannel channel = FileChannel.open(path)) {
+      ByteBuffer last = ByteBuffer.allocate(feed.length);
+      return channel.read(last, size - feed.length) > 0 && !Arrays.equals(last.array(), feed);
+    }
+  }
+}

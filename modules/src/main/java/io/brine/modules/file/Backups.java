@@ -1,0 +1,52 @@
+package io.brine.modules.file;
+
+import io.brine.modules.api.JobContext;
+import io.brine.modules.fs.AtomicFile;
+import io.brine.modules.fs.FileStat;
+import io.brine.modules.fs.HostPaths;
+import io.brine.modules.fs.Mode;
+import io.brine.modules.fs.Permissions;
+import io.brine.modules.fs.Trees;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.time.format.DateTimeFormatter;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** Copies of a file from before a change, with its owner and mode. */
+final class Backups {
+  private Backups() {}
+
+  /** Beside the file, under its name and the suffix. */
+  static Path keepBeside(Path file, String suffix) throws IOException {
+    Path backup = Path.of(file + suffix);
+    copy(file, backup);
+    return backup;
+  }
+
+  /** Under the cache directory, if the argument or else {@code backup_mode} asks for that. */
+  static void keepInCache(JobContext job, Path file, @Nullable String backup) throws IOException {
+    String mode = backup == null || backup.isEmpty() ? job.opts().text("backup_mode", "") : backup;
+    if (mode.equals("minion") || mode.equals("both")) {
+      Path root = job.host().cacheDirectory().resolve("file_backup");
+      Path copy =
+          Path.of(root.toString(), file.normalize() + now("_EEE_MMM_dd_HH:mm:ss_SSSSSS_yyyy"));
+      // The copies must not be easier to reach than originals that lie in a closed directory.
+      Files.createDirectories(job.host().cacheDirectory());
+      Trees.makeDirectories(HostPaths.parent(copy), Permissions.UNMANAGED.withMode(new Mode(0700)));
+      copy(file, copy);
+    }
+  }
+
+  static String now(String format) {
+    return DateTimeFormatter.ofPattern(format, Locale.ROOT)
+        .format(LocalDateTime.now(ZoneId.systemDefault()));
+  }
+
+  private static void copy(Path file, Path backup) throws IOException {
+    AtomicFile.replace(backup, new Content.CopyOf(file), Permissions.of(FileStat.of(file)));
+  }
+}

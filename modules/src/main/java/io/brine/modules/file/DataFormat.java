@@ -1,0 +1,129 @@
+package io.brine.modules.file;
+
+import io.brine.modules.api.Default;
+import io.brine.modules.api.InvocationException;
+import io.brine.modules.fs.TextFile;
+import io.brine.sls.BrineException;
+import io.brine.sls.python.JsonWriter;
+import io.brine.sls.value.Bool;
+import io.brine.sls.value.Dict;
+import io.brine.sls.value.Int;
+import io.brine.sls.value.Json;
+import io.brine.sls.value.None;
+import io.brine.sls.value.Seq;
+import io.brine.sls.value.Value;
+import io.brine.sls.yaml.Yaml;
+import io.brine.sls.yaml.YamlWriter;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The arguments of {@code file.serialize} that choose a format. {@code formatter} is an old name.
+ */
+record DataFormat(
+    @Nullable String serializer,
+    @Nullable String formatter,
+    @Default("[]") List<Value> serializerOpts,
+    Encoding encoding) {
+  private String name() {
+    if (serializer != null && formatter != null) {
+      throw new InvocationException("Only one of serializer and formatter are allowed");
+    }
+    return Objects.requireNonNullElse(serializer == null ? formatter : serializer, "yaml")
+        .toLowerCase(Locale.ROOT);
+  }
+
+  Value read(TextFile file) {
+    if (file.text().isBlank()) {
+      return None.NONE;
+    }
+    try {
+      return switch (name()) {
+        case "yaml" -> Yaml.load(file.text(), file.path().toString());
+        case "json" -> Json.parse(file.text());
+        default ->
+            throw new InvocationException(
+                "merge_if_exists is not supported for the " + name() + " serializer");
+      };
+    } catch (BrineException unreadable) {
+      throw new BrineException(
+          "Failed to deserialize existing data: " + unreadable.getMessage(), unreadable);
+    }
+  }
+
+  byte[] write(Value data) {
+    return encoding.encode(
+        switch (name()) {
+          case "yaml" ->
+              yaml(
+                  data,
+                  options(
+                      "default_flow_style",
+                      "sort_keys",
+                      "indent",
+                      "width",
+                      "allow_unicode",
+                      "explicit_start",
+                      "explicit_end"));
+          case "json" -> json(data, options("indent", "sort_keys", "ensure_ascii", "separators"));
+          default ->
+              throw new InvocationException(
+                  "The " + name() + " serializer could not be found. Use yaml or json.");
+        });
+  }
+
+  private Dict options(String... supported) {
+    Dict options = new Dict();
+    for (Value item : serializerOpts) {
+      if (!(item instanceof Dict pair)) {
+        throw new InvocationException("serializer_opts must be a list of 'option: value'");
+      }
+      options.putAll(pair);
+    }
+    for (String option : options.keys()) {
+      if (!List.of(supported).contains(option)) {
+        throw new InvocationException(
+            "The option '" + option + "' of the " + name() + " serializer is not supported");
+      }
+    }
+    return options;
+  }
+
+  private String yaml(Value data, Dict options) {
+    Value flow = options.get("default_flow_style", Bool.FALSE);
+    YamlWriter.Layout fixed = flow.truthy() ? YamlWriter.Layout.FLOW : YamlWriter.Layout.BLOCK;
+    YamlWriter writer =
+        new YamlWriter(
+            flow.isNone() ? YamlWriter.Layout.MIXED : fixed,
+            options.get("sort_keys", Bool.TRUE).truthy(),
+            number(options, "indent", 2),
+            number(options, "width", 80),
+            options.get("allow_unicode", Value.of(encoding.encoding() != null)).truthy());
+    String text = writer.write(data).replaceFirst("\n\\.\\.\\.\n\\z", "\n");
+    return (options.flag("explicit_start") ? "---\n" : "") + text;
+  }
+
+  private String json(Value data, Dict options) {
+    JsonWriter writer =
+        options.get("indent", Bool.TRUE).isNone()
+            ? JsonWriter.DEFAULT
+            : JsonWriter.DEFAULT.withIndent(number(options, "indent", 2));
+    List<String> separators =
+        options.get("separators") instanceof Seq pair && pair.size() == 2
+            ? pair.strings()
+            : List.of(",", ": ");
+    return writer
+            .withSeparators(separators.get(0), separators.get(1))
+            .withSortKeys(options.get("sort_keys", Bool.TRUE).truthy())
+            .withEnsureAscii(
+                options.get("ensure_ascii", Value.of(encoding.encoding() == null)).truthy())
+            .write(data)
+        + "\n";
+  }
+
+  private static int number(Dict options, String key, int fallback) {
+    return options.get(key) instanceof Int number ? (int) number.value() : fallback;
+  }
+}

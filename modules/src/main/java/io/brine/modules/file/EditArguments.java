@@ -1,0 +1,98 @@
+package io.brine.modules.file;
+
+import io.brine.modules.api.Default;
+import io.brine.modules.api.Named;
+import io.brine.sls.python.Regex;
+import io.brine.sls.value.Value;
+import java.io.IOException;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+
+/** The arguments that the editing states share with the functions of the same names. */
+final class EditArguments {
+  private EditArguments() {}
+
+  /** {@code bufsize} is only a hint in Salt too: the whole file is always matched. */
+  record Replace(
+      String pattern,
+      Value repl,
+      @Default("0") int count,
+      @Default("8") Value flags,
+      @Default("1") Value bufsize,
+      boolean appendIfNotFound,
+      boolean prependIfNotFound,
+      @Nullable String notFoundContent,
+      @Default("\".bak\"") Value backup,
+      @Default("true") boolean showChanges,
+      boolean ignoreIfMissing,
+      boolean backslashLiteral) {
+
+    Revision apply(Path path, boolean dryRun) throws IOException {
+      ReplaceEdit.Fallback fallback =
+          new ReplaceEdit.Fallback(appendIfNotFound, prependIfNotFound, notFoundContent);
+      ReplaceEdit edit =
+          new ReplaceEdit(
+              pattern, Regex.flags(flags), repl.toString(), backslashLiteral, count, fallback);
+      return Revision.make(path, edit, dryRun, Revision.suffix(backup));
+    }
+  }
+
+  record Line(
+      @Nullable String content,
+      @Nullable String match,
+      @Nullable String mode,
+      @Nullable String location,
+      @Nullable String before,
+      @Nullable String after,
+      @Default("true") boolean showChanges,
+      boolean backup,
+      boolean quiet,
+      @Default("true") boolean indent) {
+
+    LineEdit edit() {
+      return new LineEdit(
+          mode, content, new LineEdit.Place(match, location, before, after), indent);
+    }
+
+    Revision apply(Path path, boolean dryRun) throws IOException {
+      return Revision.make(
+          path, edit(), dryRun, backup ? Backups.now(".yyyy-MM-dd-HH-mm-ss") : null);
+    }
+  }
+
+  record Block(
+      @Default("#-- start managed zone --") String markerStart,
+      @Default("#-- end managed zone --") String markerEnd,
+      @Default("") String content,
+      boolean appendIfNotFound,
+      boolean prependIfNotFound,
+      @Default("\".bak\"") Value backup,
+      @Default("true") boolean showChanges,
+      @Nullable String insertBeforeMatch,
+      @Nullable String insertAfterMatch) {
+
+    Revision apply(Path path, String text, @Nullable Boolean appendNewline, boolean dryRun)
+        throws IOException {
+      BlockEdit.Fallback fallback =
+          new BlockEdit.Fallback(
+              appendIfNotFound, prependIfNotFound, insertBeforeMatch, insertAfterMatch);
+      return Revision.make(
+          path,
+          new BlockEdit(markerStart, markerEnd, text, appendNewline, fallback),
+          dryRun,
+          Revision.suffix(backup));
+    }
+  }
+
+  record Comment(
+      String regex, @Named("char") @Default("#") String mark, @Default("\".bak\"") Value backup) {
+    Commenting lines() {
+      return new Commenting(regex, mark);
+    }
+
+    Revision apply(Path path, boolean comment, boolean dryRun) throws IOException {
+      return Revision.make(
+          path, comment ? lines()::comment : lines()::uncomment, dryRun, Revision.suffix(backup));
+    }
+  }
+}

@@ -1,0 +1,113 @@
+package io.brine.modules.file;
+
+import io.brine.modules.api.Default;
+import io.brine.modules.api.Exposed;
+import io.brine.modules.api.InvocationException;
+import io.brine.modules.api.JobContext;
+import io.brine.modules.api.Keywords;
+import io.brine.modules.api.StateResult;
+import io.brine.modules.fs.HostPaths;
+import io.brine.modules.fs.Mode;
+import io.brine.modules.fs.Permissions;
+import io.brine.modules.source.Source;
+import io.brine.modules.source.Templating;
+import io.brine.sls.value.Dict;
+import io.brine.sls.value.Seq;
+import io.brine.sls.value.Str;
+import io.brine.sls.value.Value;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** {@code file.managed}. */
+final class ManagedState {
+  private static final List<String> UNSUPPORTED = List.of("attrs", "selinux");
+
+  private ManagedState() {}
+
+  @Exposed(
+      name = "file.managed",
+      doc =
+          """
+      Gives a file its content, owner and mode. The content is a source (salt://, local or HTTP(S); of
+      a list, the first that exists), contents, contents_pillar or contents_grains, and may be a
+      template. Further arguments become variables of the template.""")
+  static StateResult managed(
+      JobContext job,
+      String name,
+      @Nullable Value source,
+      Source.Trust trust,
+      @Default("true") boolean keepSource,
+      Owner owner,
+      @Nullable String mode,
+      Templating templating,
+      @Default("true") boolean replace,
+      @Default("true") boolean create,
+      InlineContents inline,
+      ManagedFile.Options options,
+      @Keywords Dict variables)
+      throws IOException {
+    Value address = source != null && source.truthy() ? source : null;
+    boolean keepMode = SourcedFile.isKeep(mode);
+    validate(address != null, keepMode, inline, variables);
+    Path path = HostPaths.absolute(name);
+    if (!create && !Files.isRegularFile(path)) {
+      return StateResult.unchanged("File " + path + " is not present and is not set for creation");
+    }
+    Permissions permissions = owner.permissions(job, keepMode ? null : Mode.parseOptional(mode));
+    SourcedFile sourced =
+        new SourcedFile(job, permissions, keepMode, templating, variables, options);
+    StateResult result;
+    if (address != null && (replace || !Files.exists(path))) {
+      result = fromSource(sourced, path, Source.choose(job, address, trust), keepSource);
+    } else {
+      byte[] bytes = inline.resolve(job, templating, sourced.variables(path));
+      result = fromContents(new ManagedFile(job, path, permissions, options), bytes, replace);
+    }
+    return variables.has("file_mode")
+        ? result.withExtra(
+            "warnings",
+            Seq.of(
+                new Str(
+                    "The 'file_mode' argument will be ignored.  Please use 'mode' instead to set file permissions.")))
+        : result;
+  }
+
+  private static StateResult fromSource(
+      SourcedFile sourced, Path path, Source source, boolean keepSource) throws IOException {
+    StateResult result = sourced.install(path, source);
+    if (!keepSource) {
+      source.discard();
+    }
+    return result;
+  }
+
+  private static StateResult fromContents(
+      ManagedFile file, byte @Nullable [] bytes, boolean replace) throws IOException {
+    if (file.exists() && (bytes == null || !replace)) {
+      return file.keepContent();
+    }
+    return bytes == null ? file.createEmpty() : file.write(bytes);
+  }
+
+  private static void validate(
+      boolean hasSource, boolean keepMode, InlineContents inline, Dict others) {
+    if (inline.given() > 0 && (hasSource || keepMode)) {
+      throw new InvocationException(
+          (hasSource ? "'source'" : "Mode preservation")
+              + " cannot be used in combination with 'contents', 'contents_pillar', or 'contents_grains'");
+    }
+    if (inline.given() > 1) {
+      throw new InvocationException(
+          "Only one of 'contents', 'contents_pillar', and 'contents_grains' is permitted");
+    }
+    for (String argument : UNSUPPORTED) {
+      if (others.flag(argument)) {
+        throw new InvocationException(
+            "The argument '" + argument + "' of file.managed is not supported");
+      }
+    }
+  }
+}

@@ -1,0 +1,39 @@
+package io.brine.modules.file;
+
+import io.brine.sls.python.Glob;
+import io.brine.sls.python.Regex;
+import java.util.List;
+import java.util.function.Predicate;
+
+/** {@code include_pat} and {@code exclude_pat}: globs, or regular expressions after {@code E@}. */
+final class PathFilter {
+  private final List<Predicate<String>> included;
+  private final List<Predicate<String>> excluded;
+
+  PathFilter(List<String> includePatterns, List<String> excludePatterns) {
+    included = compile(includePatterns);
+    excluded = compile(excludePatterns);
+  }
+
+  private static List<Predicate<String>> compile(List<String> patterns) {
+    return patterns.stream()
+        .filter(pattern -> !pattern.isEmpty())
+        .map(PathFilter::compile)
+        .toList();
+  }
+
+  private static Predicate<String> compile(String pattern) {
+    return pattern.startsWith("E@")
+        ? Regex.compile(pattern.substring(2))::isFoundIn
+        : Glob.of(pattern)::matches;
+  }
+
+  boolean accepts(String relativePath) {
+    return (included.isEmpty() || included.stream().anyMatch(pattern -> pattern.test(relativePath)))
+        && !excludes(relativePath);
+  }
+
+  boolean excludes(String relativePath) {
+    return excluded.stream().anyMatch(pattern -> pattern.test(relativePath));
+  }
+}

@@ -1,0 +1,181 @@
+package io.brine.modules.file;
+
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+
+import io.brine.modules.api.Exposed;
+import io.brine.modules.api.InvocationException;
+import io.brine.modules.api.JobContext;
+import io.brine.modules.api.Keywords;
+import io.brine.modules.fs.AtomicFile;
+import io.brine.modules.fs.FileStat;
+import io.brine.modules.fs.HostPaths;
+import io.brine.modules.fs.Mode;
+import io.brine.modules.fs.Permissions;
+import io.brine.modules.fs.Trees;
+import io.brine.sls.BrineException;
+import io.brine.sls.value.Dict;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.BasicFileAttributeView;
+import java.nio.file.attribute.FileTime;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/** The functions of {@code file} that make, move and remove paths. */
+final class PathFunctions {
+  private PathFunctions() {}
+
+  @Exposed(
+      name = "file.touch",
+      doc = "Makes a file if it is missing, and sets its times: to now, or to seconds since 1970.")
+  static boolean touch(String name, @Nullable Long atime, @Nullable Long mtime) throws IOException {
+    Path path = HostPaths.of(name);
+    if (!Files.exists(path)) {
+      Files.newOutputStream(path, StandardOpenOption.CREATE, StandardOpenOption.APPEND).close();
+    }
+    Files.getFileAttributeView(path, BasicFileAttributeView.class)
+        .setTimes(timeOrNow(mtime), timeOrNow(atime), null);
+    return true;
+  }
+
+  private static FileTime timeOrNow(@Nullable Long seconds) {
+    return FileTime.from(seconds == null ? Instant.now() : Instant.ofEpochSecond(seconds));
+  }
+
+  @Exposed(
+      name = "file.mkdir",
+      aliases = "file.makedirs_perms",
+      doc = "Makes a directory and its missing parents.")
+  static boolean mkdir(
+      String dirPath, @Nullable String user, @Nullable String group, @Nullable String mode)
+      throws IOException {
+    Permissions permissions = new Permissions(user, group, Mode.parseOptional(mode));
+    permissions.requireAccounts();
+    Trees.makeDirectories(HostPaths.of(dirPath), permissions);
+    return true;
+  }
+
+  @Exposed(
+      name = "file.makedirs",
+      doc = "Makes the directory that holds a path; end the path with a slash to make it too.")
+  static @Nullable String makedirs(
+      String path, @Nullable String user, @Nullable String group, @Nullable String mode)
+      throws IOException {
+    Path directory = HostPaths.of(NameFunctions.dirname(path));
+    if (Files.exists(directory)) {
+      return Files.isDirectory(directory)
+          ? "Directory '" + directory + "' already exists"
+          : "The path '" + directory + "' already exists and is not a directory";
+    }
+    mkdir(directory.toString(), user, group, mode);
+    return null;
+  }
+
+  @Exposed(
+      name = "file.remove",
+      doc = "Removes a file, link or tree, and says whether there was one.")
+  static boolean remove(String path, @Keywords Dict ignored) throws IOException {
+    return Trees.remove(HostPaths.absolute(path));
+  }
+
+  @Exposed(name = "file.rmdir", doc = "Removes an empty directory.")
+  static boolean rmdir(String path) throws IOException {
+    Path directory = HostPaths.absolute(path);
+    if (!Files.isDirectory(directory, NOFOLLOW_LINKS)) {
+      throw new InvocationException("A valid directory was not specified.");
+    }
+    Files.delete(directory);
+    return true;
+  }
+
+  @Exposed(name = "file.rename", doc = "Renames a path within one file system.")
+  static boolean rename(String src, String dst) throws IOException {
+    Files.move(HostPaths.absolute(src), HostPaths.of(dst), StandardCopyOption.ATOMIC_MOVE);
+    return true;
+  }
+
+  @Exposed(
+      name = "file.move",
+      doc = "Moves a path, also to another file system; into dst if that is a directory.")
+  static Dict move(String src, String dst) throws IOException {
+    Path source = HostPaths.absolute(src);
+    Path given = HostPaths.absolute(dst);
+    Path target =
+        Files.isDirectory(given) ? given.resolve(String.valueOf(source.getFileName())) : given;
+    if (Files.isDirectory(target, NOFOLLOW_LINKS)) {
+      throw new BrineException("Destination path '" + target + "' already exists");
+    }
+    Trees.move(source, target);
+    return new Dict()
+        .put("result", true)
+        .put("comment", "'" + source + "' moved to '" + given + "'");
+  }
+
+  @Exposed(
+      name = "file.copy",
+      doc =
+          """
+      Copies a file with its owner and mode; with recurse, merges a directory into dst, which
+      remove_existing empties first.""")
+  static boolean copy(String src, String dst, boolean recurse, boolean removeExisting)
+      throws IOException {
+    Path source = EditFunctions.existing(HostPaths.absolute(src).toString()).toRealPath();
+    Path target = HostPaths.of(dst).toAbsolutePath();
+    if (!recurse && (Files.isDirectory(source) || Files.isDirectory(target))) {
+      throw new InvocationException(
+          "Cannot copy overwriting a directory without recurse flag set to true!");
+    }
+    CopyStates.requireApart(source, target);
+    if (removeExisting && Files.isDirectory(source)) {
+      Trees.remove(target);
+    }
+    copyOne(source, target);
+    for (Path inner : Trees.descendants(source)) {
+      copyOne(inner, target.resolve(source.relativize(inner)));
+    }
+    return true;
+  }
+
+  private static void copyOne(Path source, Path target) throws IOException {
+    FileStat stat = FileStat.of(source, NOFOLLOW_LINKS);
+    if (stat.isDirectory()) {
+      Trees.makeDirectories(target, Permissions.of(stat));
+    } else if (stat.isLink()) {
+      AtomicFile.symlink(/* link= */ target, Files.readSymbolicLink(source));
+    } else if (stat.isFile()) {
+      AtomicFile.replace(
+          HostPaths.resolveLinks(target), new Content.CopyOf(source), Permissions.of(stat));
+    } else {
+      throw new BrineException("Cannot copy " + source + ": it is not a regular file");
+    }
+  }
+
+  @Exposed(
+      name = "file.symlink",
+      doc =
+          "Makes path a symbolic link to src. Another link or a file in the way needs force or atomic.")
+  static boolean symlink(JobContext job, String src, String path, boolean force, boolean atomic)
+      throws IOException {
+    Path link = HostPaths.absolute(path);
+    boolean isLink = Files.isSymbolicLink(link);
+    if (isLink && LinkStates.pointsAt(link, src)) {
+      return true;
+    }
+    if (Files.isDirectory(link, NOFOLLOW_LINKS)
+        || (HostPaths.occupied(link) && !force && !atomic)) {
+      throw new BrineException(
+          (isLink ? "Found existing symlink: " : "Existing path is not a symlink: ") + link);
+    }
+    LinkStates.point(job, link, src);
+    return true;
+  }
+
+  @Exposed(name = "file.link", doc = "Makes path a hard link to src.")
+  static boolean link(String src, String path) throws IOException {
+    Files.createLink(HostPaths.of(path), HostPaths.absolute(src));
+    return true;
+  }
+}

@@ -1,0 +1,138 @@
+package io.brine.modules.file;
+
+import io.brine.modules.api.Default;
+import io.brine.modules.api.JobContext;
+import io.brine.sls.BrineException;
+import io.brine.sls.files.SaltUrl;
+import io.brine.sls.value.Dict;
+import io.brine.sls.value.Int;
+import io.brine.sls.value.None;
+import io.brine.sls.value.Seq;
+import io.brine.sls.value.Value;
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The part of a {@code salt://} directory that {@code file.recurse} copies, by relative path. */
+record SourceTree(
+    SaltUrl root, List<String> files, Set<String> directories, Map<String, String> links) {
+  /** The arguments that choose the part. */
+  record Selection(
+      @Default("[]") List<String> includePat,
+      @Default("[]") List<String> excludePat,
+      @Nullable Integer maxdepth,
+      boolean includeEmpty,
+      boolean keepSymlinks) {
+
+    /** Reads the arguments of another state's declaration. */
+    static Selection of(Dict low) {
+      Integer depth = low.get("maxdepth") instanceof Int number ? (int) number.value() : null;
+      return new Selection(
+          strings(low, "include_pat"),
+          strings(low, "exclude_pat"),
+          depth,
+          low.flag("include_empty"),
+          low.flag("keep_symlinks"));
+    }
+
+    PathFilter filter() {
+      return new PathFilter(includePat, excludePat);
+    }
+  }
+
+  static List<String> strings(Dict low, String key) {
+    Value value = low.get(key, None.NONE);
+    if (value instanceof Seq list) {
+      return list.strings();
+    }
+    return value.isNone() ? List.of() : List.of(value.toString());
+  }
+
+  /** Lists the first of the sources that exists. */
+  static SourceTree list(JobContext job, List<String> sources, Selection selection) {
+    SaltUrl root = firstPresent(job, sources);
+    String prefix = root.path().isEmpty() ? "" : root.path() + "/";
+    PathFilter filter = selection.filter();
+    Integer maxdepth = selection.maxdepth();
+    Predicate<String> wanted =
+        path ->
+            filter.accepts(path)
+                && (maxdepth == null || path.chars().filter(c -> c == '/').count() <= maxdepth);
+    Map<String, String> links = new TreeMap<>();
+    if (selection.keepSymlinks()) {
+      job.files()
+          .symlinks(root.saltenv(), prefix)
+          .forEach((path, target) -> links.put(path.substring(prefix.length()), target));
+      links.keySet().removeIf(wanted.negate());
+      links
+          .keySet()
+          .removeAll(
+              links.keySet().stream().filter(path -> isLinked(parent(path), links)).toList());
+    }
+    Predicate<String> copied = wanted.and(path -> !isLinked(path, links));
+    List<String> files =
+        relative(job.files().files(root.saltenv(), prefix), prefix).filter(copied).toList();
+    Set<String> directories = new TreeSet<>();
+    files.forEach(file -> directories.add(parent(file)));
+    if (selection.includeEmpty()) {
+      relative(job.files().directories(root.saltenv(), prefix), prefix)
+          .filter(copied)
+          .forEach(directories::add);
+    }
+    return new SourceTree(root, files, directories, links);
+  }
+
+  private static SaltUrl firstPresent(JobContext job, List<String> sources) {
+    for (String source : sources) {
+      if (!SaltUrl.isSaltUrl(source)) {
+        throw new BrineException("Invalid source '" + source + "' (must be a salt:// URI)");
+      }
+    }
+    for (String source : sources) {
+      SaltUrl url = SaltUrl.parse(source, job.saltenv());
+      String path = url.path().replaceFirst("/+$", "");
+      if (path.isEmpty() || job.files().directories(url.saltenv(), path).contains(path)) {
+        return new SaltUrl(path, url.saltenv());
+      }
+    }
+    throw new BrineException(
+        "Recurse failed: none of the specified sources were found: " + String.join(", ", sources));
+  }
+
+  private static Stream<String> relative(List<String> paths, String prefix) {
+    return paths.stream()
+        .map(path -> path.substring(prefix.length()))
+        .filter(path -> !("/" + path + "/").contains("/../"));
+  }
+
+  private static boolean isLinked(String path, Map<String, String> links) {
+    return !path.isEmpty() && (links.containsKey(path) || isLinked(parent(path), links));
+  }
+
+  private static String parent(String path) {
+    return path.substring(0, Math.max(0, path.lastIndexOf('/')));
+  }
+
+  String urlOf(String file) {
+    return "salt://"
+        + (root.path().isEmpty() ? "" : root.path() + "/")
+        + file
+        + "?saltenv="
+        + root.saltenv();
+  }
+
+  /** Where everything goes below a target directory. */
+  List<Path> pathsBelow(Path target) {
+    return Stream.of(files, directories, links.keySet())
+        .flatMap(Collection::stream)
+        .map(target::resolve)
+        .toList();
+  }
+}

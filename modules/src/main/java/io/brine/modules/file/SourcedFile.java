@@ -1,0 +1,61 @@
+package io.brine.modules.file;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.brine.modules.api.JobContext;
+import io.brine.modules.api.StateResult;
+import io.brine.modules.fs.FileStat;
+import io.brine.modules.fs.Mode;
+import io.brine.modules.fs.Permissions;
+import io.brine.modules.source.Checksum;
+import io.brine.modules.source.Source;
+import io.brine.modules.source.Templating;
+import io.brine.sls.value.Dict;
+import java.io.IOException;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+
+/** Makes files out of sources, for {@code file.managed} and {@code file.recurse}. */
+record SourcedFile(
+    JobContext job,
+    Permissions permissions,
+    boolean keepMode,
+    Templating templating,
+    Dict extraVariables,
+    ManagedFile.Options options) {
+
+  static boolean isKeep(@Nullable String mode) {
+    return "keep".equalsIgnoreCase(mode);
+  }
+
+  StateResult install(Path path, Source source) throws IOException {
+    ManagedFile file = new ManagedFile(job, path, permissions, options);
+    Checksum expected = source.isSalt() ? null : source.checksum(path);
+    if (source.isHttp() && expected != null && !templating.isWanted() && expected.matches(path)) {
+      return file.install(new Content.CopyOf(path));
+    }
+    // A prediction does not verify a local file, which an earlier state may be about to change.
+    Path copy = source.fetch(source.isLocal() && job.test() ? null : expected);
+    if (keepMode && !source.isHttp()) {
+      file = new ManagedFile(job, path, permissions.withMode(FileStat.of(copy).mode()), options);
+    }
+    if (!templating.isWanted()) {
+      return file.install(new Content.CopyOf(copy));
+    }
+    Dict variables = variables(path).put("source", source.url());
+    return file.install(
+        new Content.Inline(templating.render(job, source, copy, variables).getBytes(UTF_8)));
+  }
+
+  /** What a template sees of its state. */
+  Dict variables(Path path) {
+    Mode mode = permissions.mode();
+    return extraVariables
+        .copy()
+        .put("name", path.toString())
+        .put("user", permissions.user())
+        .put("group", permissions.group())
+        .put("mode", mode == null ? null : mode.toString())
+        .putAll(Accumulators.of(job).variables(path));
+  }
+}
