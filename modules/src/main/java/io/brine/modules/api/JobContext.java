@@ -8,6 +8,7 @@ import io.brine.sls.files.FileSource;
 import io.brine.sls.files.SaltUrl;
 import io.brine.sls.render.Renderer;
 import io.brine.sls.render.Template;
+import io.brine.sls.render.TemplateSource;
 import io.brine.sls.value.Arguments;
 import io.brine.sls.value.Dict;
 import io.brine.sls.value.Value;
@@ -158,6 +159,11 @@ public final class JobContext implements CallContext {
     }
   }
 
+  /** Whether {@link #inStateTurn} would have to wait for another run. */
+  public boolean mustWaitForTurn() {
+    return !holdsTurn && host().stateTurn().isTaken();
+  }
+
   public int retcode() {
     return retcode.get();
   }
@@ -232,10 +238,12 @@ public final class JobContext implements CallContext {
 
   /** A renderer whose templates import from this job's files and call its functions. */
   public Renderer renderer() {
-    return host()
-        .customize(
-            new Renderer(
-                (saltenv, path) -> files().read(saltenv, path), new TemplateFunctions(this), opts));
+    return renderer((saltenv, path) -> files().read(saltenv, path));
+  }
+
+  /** As above, importing from other files, such as those of the pillar. */
+  public Renderer renderer(TemplateSource imports) {
+    return host().customize(new Renderer(imports, new TemplateFunctions(this), opts));
   }
 
   /** A new mapping of what every template sees: {@code grains} and {@code pillar}. */

@@ -5,6 +5,11 @@ public interface StateTurn {
   /** Waits for the turn, or throws {@link CancelledException}. A nested run never asks. */
   Held take(JobContext job);
 
+  /** Whether a state run has the turn now. */
+  default boolean isTaken() {
+    return false;
+  }
+
   /** A turn that is being used. */
   interface Held extends AutoCloseable {
     @Override

@@ -1,0 +1,95 @@
+package io.brine.modules.pillar;
+
+import io.brine.modules.api.Host;
+import io.brine.modules.api.JobContext;
+import io.brine.modules.api.PillarSource;
+import io.brine.modules.process.Command;
+import io.brine.sls.BrineException;
+import io.brine.sls.files.FileSource;
+import io.brine.sls.pillar.ExternalPillar;
+import io.brine.sls.pillar.PillarCompiler;
+import io.brine.sls.top.Minion;
+import io.brine.sls.top.SlsTree;
+import io.brine.sls.value.Dict;
+import io.brine.sls.value.Value;
+import io.brine.sls.yaml.Yaml;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Compiles pillar from {@code pillar_roots} and {@code ext_pillar}. The host gives the ID, grains,
+ * options and the functions that templates call, so a master passes one that stands for the minion.
+ * It is safe for concurrent use.
+ */
+public final class PillarTree implements PillarSource {
+  private static final Duration COMMAND_TIMEOUT = Duration.ofSeconds(60);
+
+  private final Supplier<? extends FileSource> roots;
+  private final Map<String, ExternalPillar> externals;
+
+  public PillarTree(Supplier<? extends FileSource> roots) {
+    this(roots, Map.of());
+  }
+
+  /** The external sources are offered beside {@code cmd_yaml} and {@code cmd_json}. */
+  public PillarTree(Supplier<? extends FileSource> roots, Map<String, ExternalPillar> externals) {
+    this.roots = roots;
+    this.externals = Map.copyOf(externals);
+  }
+
+  @Override
+  public Dict compile(Host host, @Nullable String pillarenv, Dict override) {
+    JobContext job =
+        host.newJob("pillar").withPillar(new Dict()).withOption("pillarenv", Value.of(pillarenv));
+    // Without a master, whoever sees the error can read the pillar files anyway.
+    Dict defaults = new Dict().put("pillar_safe_render_error", !isMasterless(job.opts()));
+    Map<String, ExternalPillar> sources = new HashMap<>(externals);
+    ExternalPillar command = (minion, setting) -> runCommand(job, minion, setting);
+    sources.putIfAbsent("cmd_yaml", command);
+    sources.putIfAbsent("cmd_json", command);
+    FileSource files = roots.get();
+    PillarCompiler compiler =
+        new PillarCompiler(
+            defaults.putAll(job.opts()),
+            sources,
+            text ->
+                LoggerFactory.getLogger(PillarTree.class)
+                    .error("Pillar of {}: {}", host.id(), text));
+    return compiler.compile(
+        host.id(),
+        job.grains(),
+        soFar -> {
+          JobContext view = job.withPillar(PillarCompiler.override(soFar, override, job.opts()));
+          return new SlsTree(files, view.renderer(files), view.templateVariables());
+        });
+  }
+
+  private static boolean isMasterless(Dict opts) {
+    return opts.text("__cli", "").equals("salt-call");
+  }
+
+  /**
+   * The minion chooses its ID, so only one that means nothing to a shell may stand for {@code %s}.
+   */
+  private static Dict runCommand(JobContext job, Minion minion, Value setting) {
+    String line = setting.toString();
+    if (line.contains("%s") && !minion.id().matches("\\w[\\w.@:+-]*")) {
+      throw new BrineException("The minion's ID cannot safely be put into a command");
+    }
+    Command command = Command.shell(line.replace("%s", minion.id()));
+    String output =
+        job.execute(command.timeout(COMMAND_TIMEOUT)).orThrow("The command failed").stdout();
+    Value data = Yaml.load(output, "the output of " + line);
+    if (data instanceof Dict mapping) {
+      return mapping;
+    }
+    if (data.isNone()) {
+      return new Dict();
+    }
+    throw new BrineException("The command printed a " + data.typeName() + ", not a mapping");
+  }
+}

@@ -1,0 +1,141 @@
+package io.brine.modules.state;
+
+import io.brine.sls.graph.Edge;
+import io.brine.sls.graph.Group;
+import io.brine.sls.graph.Node;
+import io.brine.sls.graph.Outcome;
+import io.brine.sls.graph.Requisite;
+import io.brine.sls.graph.StateGraph;
+import io.brine.sls.graph.Tally;
+import io.brine.sls.graph.Verdict;
+import io.brine.sls.value.Dict;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.EnumMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How the states of a run have ended so far, and what that means for those that depend on them. A
+ * finished group is summed up once.
+ */
+final class Outcomes {
+  /** The most states that a comment or a {@code mod_watch} is told about by name. */
+  private static final int MAX_NAMED = 200;
+
+  private record Summary(Tally tally, List<String> failed, List<String> changed) {}
+
+  /** Either the real results or those of dry runs. */
+  private static final class Ledger {
+    final List<@Nullable Supplier<Dict>> results = new ArrayList<>();
+    final @Nullable Summary[] summaries;
+
+    Ledger(StateGraph graph) {
+      results.addAll(Collections.nCopies(graph.nodeCount(), null));
+      summaries = new Summary[graph.groupCount()];
+    }
+  }
+
+  private final Ledger real;
+  private final Ledger predicted;
+
+  Outcomes(StateGraph graph) {
+    real = new Ledger(graph);
+    predicted = new Ledger(graph);
+  }
+
+  /** The supplier waits if the state is still running in parallel. */
+  void record(Node node, boolean dryRun, Supplier<Dict> result) {
+    (dryRun ? predicted : real).results.set(node.index(), result);
+  }
+
+  /** A dry run may come before some of the state's requisites, and is judged on the others. */
+  Verdict verdict(Node node) {
+    if (node.edges().isEmpty()) {
+      return Verdict.RUN;
+    }
+    return Verdict.of(tallies(node));
+  }
+
+  /** Those requisites that made the state fail, as {@code sls.id}. */
+  List<String> failedRequisites(Node node) {
+    Map<Requisite, Tally> tallies = tallies(node);
+    List<Edge> fatal =
+        node.edges().stream()
+            .filter(
+                edge -> Verdict.fails(edge.kind(), tallies.getOrDefault(edge.kind(), Tally.EMPTY)))
+            .toList();
+    return names(fatal, Summary::failed);
+  }
+
+  /** The watched states that changed, as {@code module: id}. */
+  List<String> changedWatches(Node node) {
+    return names(
+        node.edges().stream()
+            .filter(edge -> edge.kind() == Requisite.WATCH || edge.kind() == Requisite.WATCH_ANY)
+            .toList(),
+        Summary::changed);
+  }
+
+  /** The members that have changes, even if they failed, as {@code module: id}. */
+  List<String> changedIn(Group group) {
+    return summary(group, real).changed();
+  }
+
+  private Map<Requisite, Tally> tallies(Node node) {
+    Map<Requisite, Tally> tallies = new EnumMap<>(Requisite.class);
+    for (Edge edge : node.edges()) {
+      tallies.put(
+          edge.kind(), tallies.getOrDefault(edge.kind(), Tally.EMPTY).plus(summary(edge).tally()));
+    }
+    return tallies;
+  }
+
+  private List<String> names(List<Edge> edges, Function<Summary, List<String>> part) {
+    Set<String> names = new LinkedHashSet<>();
+    for (Edge edge : edges) {
+      if (names.size() < MAX_NAMED) {
+        names.addAll(part.apply(summary(edge)));
+      }
+    }
+    return names.stream().limit(MAX_NAMED).toList();
+  }
+
+  private Summary summary(Edge edge) {
+    return summary(edge.group(), edge.kind() == Requisite.PREREQ ? predicted : real);
+  }
+
+  private static Summary summary(Group group, Ledger ledger) {
+    Summary known = ledger.summaries[group.index()];
+    if (known != null) {
+      return known;
+    }
+    Tally tally = Tally.EMPTY;
+    List<String> failed = new ArrayList<>();
+    List<String> changed = new ArrayList<>();
+    for (Node member : group.members()) {
+      Supplier<Dict> result = ledger.results.get(member.index());
+      if (result == null) {
+        continue;
+      }
+      Outcome outcome = Outcome.of(result.get());
+      tally = tally.plus(outcome);
+      if (outcome.result() == Outcome.Result.FALSE && failed.size() < MAX_NAMED) {
+        failed.add(member.chunk().failureName());
+      }
+      if (outcome.changed() && changed.size() < MAX_NAMED) {
+        changed.add(member.chunk().module() + ": " + member.chunk().id());
+      }
+    }
+    Summary summary = new Summary(tally, failed, changed);
+    if (tally.total() == group.members().size()) {
+      ledger.summaries[group.index()] = summary;
+    }
+    return summary;
+  }
+}

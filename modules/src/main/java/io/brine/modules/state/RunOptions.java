@@ -1,0 +1,147 @@
+package io.brine.modules.state;
+
+import io.brine.modules.api.InvocationException;
+import io.brine.modules.api.JobContext;
+import io.brine.sls.BrineException;
+import io.brine.sls.Suggestions;
+import io.brine.sls.pillar.PillarCompiler;
+import io.brine.sls.value.Bool;
+import io.brine.sls.value.Dict;
+import io.brine.sls.value.None;
+import io.brine.sls.value.Seq;
+import io.brine.sls.value.Value;
+import java.util.Arrays;
+import java.util.List;
+
+/** The keywords that all {@code state.*} functions share. */
+record RunOptions(Dict keywords) {
+  static final List<String> KNOWN =
+      List.of(
+          "test",
+          "queue",
+          "concurrent",
+          "saltenv",
+          "pillarenv",
+          "pillar",
+          "exclude",
+          "whitelist",
+          "force",
+          "mock",
+          "terse",
+          "state_events",
+          "failhard");
+  private static final List<String> UNSUPPORTED = List.of("pillar_enc", "localconfig", "cache");
+
+  /** Keeps the {@code pillar=} argument for {@code reload_pillar} and for nested runs. */
+  private static final String OVERRIDE = "__pillar_override";
+
+  /**
+   * Salt ignores other keywords. One that looks like a slip, such as {@code tset=True}, is refused
+   * here.
+   */
+  static RunOptions of(Dict keywords) {
+    for (String key : keywords.keys()) {
+      if (UNSUPPORTED.contains(key) && keywords.flag(key)) {
+        throw new InvocationException("The argument '" + key + "' is not supported.");
+      }
+      String hint = KNOWN.contains(key) ? "" : Suggestions.didYouMean(key, KNOWN);
+      if (!hint.isEmpty()) {
+        throw new InvocationException("'" + key + "' is an invalid keyword argument." + hint);
+      }
+    }
+    return new RunOptions(keywords);
+  }
+
+  /** Reads a list, or text with commas. */
+  static List<String> names(Value value) {
+    if (value instanceof Seq list) {
+      return list.strings();
+    }
+    return value.isNone()
+        ? List.of()
+        : Arrays.stream(value.toString().split(","))
+            .map(String::strip)
+            .filter(name -> !name.isEmpty())
+            .toList();
+  }
+
+  /** These options and one that came by position. */
+  RunOptions with(String key, Value value) {
+    return value.isNone() ? this : new RunOptions(keywords.copy().put(key, value));
+  }
+
+  Value get(String key) {
+    return keywords.get(key, None.NONE);
+  }
+
+  List<Value> exclusions() {
+    return get("exclude") instanceof Seq items
+        ? items.items()
+        : Value.ofStrings(names(get("exclude"))).items();
+  }
+
+  /** The context in which the run's templates and states see these options. */
+  JobContext applyTo(JobContext job) {
+    JobContext view = withEnvironments(job);
+    for (String key : List.of("mock", "state_events", "failhard")) {
+      view = get(key).isNone() ? view : view.withOption(key, get(key));
+    }
+    view = withPillar(view, job);
+    return view.withTest(
+        get("test").isNone()
+            ? view.test()
+                || view.pillar().get("test") == Bool.TRUE
+                || view.grains().get("test") == Bool.TRUE
+            : get("test").truthy());
+  }
+
+  private JobContext withEnvironments(JobContext job) {
+    JobContext view = job;
+    if (!get("saltenv").isNone()) {
+      String saltenv = get("saltenv").toString();
+      if (job.opts().flag("lock_saltenv") && !saltenv.equals(job.opts().text("saltenv", ""))) {
+        throw new BrineException("lock_saltenv is enabled, saltenv cannot be changed");
+      }
+      view = view.withOption("saltenv", Value.of(saltenv));
+    }
+    Value pillarenv =
+        get("pillarenv").isNone() && job.opts().flag("pillarenv_from_saltenv")
+            ? get("saltenv")
+            : get("pillarenv");
+    return pillarenv.isNone() ? view : view.withOption("pillarenv", Value.of(pillarenv.toString()));
+  }
+
+  /**
+   * A daemon's pillar may be stale, so each of its runs compiles a new one; a command has only just
+   * compiled its own.
+   */
+  private JobContext withPillar(JobContext view, JobContext original) {
+    Value given = get("pillar");
+    if (!given.isNone() && !(given instanceof Dict)) {
+      throw new InvocationException("Pillar data must be formatted as a dictionary.");
+    }
+    Dict override = keywords.dict("pillar");
+    JobContext marked =
+        view.withOption(
+            OVERRIDE, PillarCompiler.override(view.opts().dict(OVERRIDE), override, view.opts()));
+    boolean current =
+        view.opts().text("__cli", "").equals("salt-call")
+            && view.opts().text("pillarenv", "").equals(original.opts().text("pillarenv", ""));
+    if (!current) {
+      return marked.withPillar(compilePillar(marked));
+    }
+    return override.isEmpty()
+        ? view
+        : marked.withPillar(PillarCompiler.override(view.pillar(), override, view.opts()));
+  }
+
+  static Dict compilePillar(JobContext job) {
+    Dict override = job.opts().dict(OVERRIDE);
+    String pillarenv = job.opts().text("pillarenv", "");
+    Dict pillar =
+        job.host()
+            .pillarSource()
+            .compile(job.host(), pillarenv.isEmpty() ? null : pillarenv, override);
+    return PillarCompiler.override(pillar, override, job.opts());
+  }
+}

@@ -1,0 +1,124 @@
+package io.brine.modules.state;
+
+import io.brine.modules.api.JobContext;
+import io.brine.sls.graph.CompileException;
+import io.brine.sls.graph.Edge;
+import io.brine.sls.graph.Node;
+import io.brine.sls.graph.Requisite;
+import io.brine.sls.graph.StateGraph;
+import io.brine.sls.value.Bool;
+import io.brine.sls.value.Dict;
+import io.brine.sls.value.Seq;
+import io.brine.sls.value.Value;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+
+/**
+ * One call of a {@code state.*} function: its turn, its view of the job, and Salt's return code for
+ * how it ended.
+ */
+record Session(JobContext job, RunOptions options) {
+  private static final int COMPILE_ERROR = 1;
+  private static final int STATE_FAILURE = 2;
+  private static final int PILLAR_FAILURE = 5;
+
+  /** Marks a run that overlaps others, so that the runs nested in it do too. */
+  private static final String CONCURRENT = "__concurrent";
+
+  /** Does work that changes the host, in the host's state turn. */
+  static Value inTurn(JobContext job, RunOptions options, Function<Session, Value> work) {
+    if (options.get("concurrent").truthy() || job.opts().flag(CONCURRENT)) {
+      return open(job.withOption(CONCURRENT, Bool.TRUE), options, work);
+    }
+    if (options.get("queue") == Bool.FALSE && job.mustWaitForTurn()) {
+      return refuse(
+          job,
+          COMPILE_ERROR,
+          List.of(
+              "The function \"state.*\" is running in another job. Leave out queue=False to wait for it."));
+    }
+    return job.inStateTurn(turn -> open(turn, options, work));
+  }
+
+  /** Does work that only looks, and so need not wait. */
+  static Value open(JobContext job, RunOptions options, Function<Session, Value> work) {
+    JobContext view = options.applyTo(job);
+    if (view.pillar().get("_errors") instanceof Seq errors
+        && !errors.isEmpty()
+        && !options.get("force").truthy()) {
+      Seq messages = Seq.of(Value.of("Pillar failed to render with the following messages:"));
+      messages.items().addAll(errors.items());
+      return refuse(job, PILLAR_FAILURE, messages.strings());
+    }
+    try {
+      return work.apply(new Session(view, options));
+    } catch (CompileException faults) {
+      return refuse(job, COMPILE_ERROR, faults.errors());
+    }
+  }
+
+  private static Value refuse(JobContext job, int retcode, List<String> messages) {
+    job.setRetcode(retcode);
+    return Value.ofStrings(messages);
+  }
+
+  /** The same session in {@code base}, unless it has an environment. */
+  Session inOneEnvironment() {
+    return new Session(
+        job.withOption("saltenv", Value.of(job.opts().text("saltenv", "base"))), options);
+  }
+
+  /**
+   * Functions that a template calls may set a return code, which must not become that of the run.
+   */
+  StateTree tree() {
+    return new StateTree(job.withLow(new Dict()));
+  }
+
+  Dict apply(StateGraph graph) {
+    Dict results = StateRun.apply(job, graph);
+    conclude(results, handledFailures(graph, results));
+    if (options.get("terse").truthy()
+        || StateCaller.setting(job, "state_data").toString().equals("terse")) {
+      results
+          .entries()
+          .values()
+          .removeIf(
+              result ->
+                  result instanceof Dict state && state.flag("result") && !state.flag("changes"));
+    }
+    return results;
+  }
+
+  /** Sets the return code. As in Salt, a run of no states has failed. */
+  Dict conclude(Dict results, Set<String> forgiven) {
+    boolean failed =
+        results.isEmpty()
+            || results.keys().stream()
+                .anyMatch(
+                    tag ->
+                        results.dict(tag).get("result") == Bool.FALSE && !forgiven.contains(tag));
+    job.setRetcode(failed ? STATE_FAILURE : 0);
+    return results;
+  }
+
+  /**
+   * The tags of the states whose failure was dealt with by one that has {@code onfail_stop: False}.
+   */
+  private static Set<String> handledFailures(StateGraph graph, Dict results) {
+    Set<String> tags = new HashSet<>();
+    for (Node handler : graph.nodes()) {
+      if (handler.chunk().low().get("onfail_stop") == Bool.FALSE
+          && results.dict(handler.chunk().tag()).flag("result")) {
+        for (Edge edge : handler.edges()) {
+          if (edge.kind() == Requisite.ONFAIL) {
+            edge.group().members().forEach(member -> tags.add(member.chunk().tag()));
+          }
+        }
+      }
+    }
+    return tags;
+  }
+}

@@ -1,0 +1,264 @@
+package io.brine.modules.state;
+
+import io.brine.modules.api.JobContext;
+import io.brine.modules.api.StateResult;
+import io.brine.sls.BrineException;
+import io.brine.sls.Suggestions;
+import io.brine.sls.graph.Chunk;
+import io.brine.sls.python.Glob;
+import io.brine.sls.target.Target;
+import io.brine.sls.value.Dict;
+import io.brine.sls.value.None;
+import io.brine.sls.value.Seq;
+import io.brine.sls.value.Str;
+import io.brine.sls.value.Value;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+
+/**
+ * Runs single states, with their guards, slots, {@code retry}, {@code check_cmd} and {@code
+ * reload_*}. Requisites are the caller's business. A fault of the state is its result, never an
+ * exception. Safe for concurrent use.
+ */
+public final class StateCaller {
+  private final JobContext job;
+  private final Map<String, Optional<Signature>> signatures = new ConcurrentHashMap<>();
+  private final Map<String, String> hints = new ConcurrentHashMap<>();
+  private final List<String> disabled;
+  private final Dict conditions;
+
+  public StateCaller(JobContext job) {
+    this.job = job;
+    this.disabled = DisabledStates.listed(job);
+    this.conditions =
+        setting(job, "global_state_conditions") instanceof Dict byFunction
+            ? byFunction
+            : new Dict();
+  }
+
+  /**
+   * Runs the state and, if its watch is triggered and it changed nothing, its module's {@code
+   * mod_watch}. Gives Salt's result, without {@code __run_num__}.
+   */
+  public Dict run(Chunk chunk, boolean watchTriggered) {
+    Stopwatch stopwatch = new Stopwatch();
+    StateResult result = call(chunk);
+    return stopwatch.report(chunk, watchTriggered ? afterWatch(chunk, result, List.of()) : result);
+  }
+
+  /**
+   * The state's result if {@code onlyif}, {@code unless} or {@code creates} keeps it from running,
+   * or one of them is faulty.
+   */
+  public Optional<StateResult> checkGuards(Chunk chunk) {
+    try {
+      return new Guards(viewFor(chunk.low())).skip();
+    } catch (BrineException fault) {
+      return Optional.of(StateResult.failed(String.valueOf(fault.getMessage())));
+    }
+  }
+
+  /** Why the state cannot be called at all; empty if it can. */
+  List<String> verify(Chunk chunk) {
+    Value name = chunk.low().get("name", None.NONE);
+    String place = chunk.sls().isEmpty() ? "" : " in SLS '" + chunk.sls() + "'";
+    if (name.truthy() && !(name instanceof Str)) {
+      return List.of(
+          "ID '" + name + "'" + place + " is not formed as a string, but is a " + name.typeName());
+    }
+    if (chunk.low().has("umask") && !chunk.low().text("umask", "0").matches("[0-7]{1,4}")) {
+      return List.of("Invalid umask: " + chunk.low().text("umask", ""));
+    }
+    String function = chunk.qualifiedFunction();
+    Optional<Signature> signature = signature(function);
+    if (signature.isPresent()) {
+      return signature.get().missing(chunk.low());
+    }
+    String hint =
+        hints.computeIfAbsent(
+            function, unknown -> Suggestions.didYouMean(unknown, job.host().states().names()));
+    String message =
+        (place.isEmpty() ? "Specified state '" : "State '") + function + "' was not found" + place;
+    return List.of(
+        chunk.origin().locate(message), "Reason: '" + function + "' is not available." + hint);
+  }
+
+  /**
+   * Whether nothing stands between the state and its function, so that an aggregator may do the
+   * function's work.
+   */
+  boolean isPlainCall(Chunk chunk) {
+    return verify(chunk).isEmpty()
+        && disabledBy(chunk).isEmpty()
+        && meetsConditions(chunk)
+        && !job.opts().flag("mock")
+        && !signature(chunk.qualifiedFunction()).orElseThrow().refusesAny(chunk.low());
+  }
+
+  boolean failsHard(Chunk chunk) {
+    return !job.test()
+        && chunk.low().get("failhard", job.opts().get("failhard", None.NONE)).truthy();
+  }
+
+  boolean hasModWatch(Chunk chunk) {
+    return signature(chunk.module() + ".mod_watch").isPresent();
+  }
+
+  StateResult call(Chunk chunk) {
+    return call(chunk, false);
+  }
+
+  /** What the state would do, for a {@code prereq}. */
+  StateResult dryRun(Chunk chunk) {
+    return call(chunk, true);
+  }
+
+  /**
+   * Calls {@code mod_watch} if the state's own result leaves room for it; the names are those of
+   * the watched states that changed.
+   */
+  StateResult afterWatch(Chunk chunk, StateResult own, List<String> changed) {
+    boolean due =
+        own.changes().isEmpty()
+            && !own.extras().flag("skip_watch")
+            && hasModWatch(chunk)
+            && verify(chunk).isEmpty()
+            && !signature(chunk.qualifiedFunction()).orElseThrow().refusesAny(chunk.low());
+    return due ? call(modWatch(chunk, chunk.id(), changed)) : own;
+  }
+
+  static Chunk modWatch(Chunk chunk, String id, List<String> changed) {
+    Dict low =
+        chunk.low().copy().put("sfun", chunk.function()).put("fun", "mod_watch").put("__id__", id);
+    return new Chunk(low.put("__changed__", Value.ofStrings(changed)), chunk.origin());
+  }
+
+  JobContext viewFor(Dict low) {
+    boolean ownEnvironment = low.flag("saltenv") && !job.opts().flag("lock_saltenv");
+    return job.withLow(ownEnvironment ? low.copy().put("__env__", low.text("saltenv", "")) : low);
+  }
+
+  /**
+   * Looks an option up in the configuration, the grains and the pillar, as {@code config.option}
+   * does.
+   */
+  static Value setting(JobContext job, String key) {
+    for (Dict source : List.of(job.opts(), job.grains(), job.pillar())) {
+      if (source.flag(key)) {
+        return source.get(key, None.NONE);
+      }
+    }
+    return None.NONE;
+  }
+
+  private StateResult call(Chunk chunk, boolean dryRun) {
+    List<String> errors = verify(chunk);
+    if (!errors.isEmpty()) {
+      return StateResult.failed(String.join("\n", errors) + "\n");
+    }
+    Optional<String> pattern = disabledBy(chunk);
+    if (pattern.isPresent()) {
+      return StateResult.failed(
+          "The state function \"%s\" is currently disabled by \"%s\", to re-enable, run state.enable %2$s."
+              .formatted(chunk.qualifiedFunction(), pattern.get()));
+    }
+    JobContext view = viewFor(chunk.low());
+    if (dryRun) {
+      return attempt(chunk, view.withTest(true), false);
+    }
+    StateResult result =
+        chunk.low().flag("retry")
+            ? Retry.of(chunk.low().get("retry", None.NONE))
+                .run(view, () -> attempt(chunk, view, true))
+            : attempt(chunk, view, true);
+    return reload(chunk, result);
+  }
+
+  private StateResult attempt(Chunk chunk, JobContext view, boolean check) {
+    Signature signature = signature(chunk.qualifiedFunction()).orElseThrow();
+    try {
+      Guards guards = new Guards(view);
+      StateResult result = guards.skip().orElseGet(() -> invoke(chunk, signature, view));
+      // A function that declares check_cmd gives it a meaning of its own.
+      return check && !signature.declares("check_cmd") ? guards.checked(result) : result;
+    } catch (BrineException fault) {
+      return StateResult.failed(String.valueOf(fault.getMessage()));
+    }
+  }
+
+  private StateResult invoke(Chunk chunk, Signature signature, JobContext view) {
+    if (job.opts().flag("mock")) {
+      return StateResult.unchanged("Not called, mocked");
+    }
+    if (!meetsConditions(chunk)) {
+      return StateResult.wouldChange(
+          "Failed to meet global state conditions. State not called.", new Dict());
+    }
+    Dict arguments = signature.select(chunk.low(), chunk.low().has("__changed__"));
+    List<String> misspellings = signature.misspellings(arguments);
+    Slots.fill(view, arguments);
+    Value name = arguments.get("name", None.NONE);
+    StateResult result = view.callState(chunk.qualifiedFunction(), arguments);
+    if (!name.equals(chunk.low().get("name")) && !result.extras().has("name")) {
+      result = result.withExtra("name", name);
+    }
+    return misspellings.isEmpty() ? result : withWarnings(result, misspellings);
+  }
+
+  private static StateResult withWarnings(StateResult result, List<String> more) {
+    List<String> warnings =
+        new ArrayList<>(
+            result.extras().get("warnings") instanceof Seq own ? own.strings() : List.of());
+    warnings.addAll(more);
+    return result.withExtra("warnings", Value.ofStrings(warnings));
+  }
+
+  /** Functions are looked up afresh on every call, so {@code reload_modules} has nothing to do. */
+  StateResult reload(Chunk chunk, StateResult result) {
+    try {
+      if (chunk.low().flag("reload_grains")) {
+        job.host().refreshGrains();
+        job.reloadGrains();
+      }
+      if (chunk.low().flag("reload_pillar")) {
+        job.replacePillar(RunOptions.compilePillar(job));
+      }
+      return result;
+    } catch (BrineException fault) {
+      return withWarnings(result, List.of("Could not reload: " + fault.getMessage()));
+    }
+  }
+
+  private Optional<String> disabledBy(Chunk chunk) {
+    return disabled.isEmpty()
+        ? Optional.empty()
+        : disabled.stream()
+            .filter(pattern -> Glob.matches(pattern, chunk.qualifiedFunction()))
+            .findFirst();
+  }
+
+  private boolean meetsConditions(Chunk chunk) {
+    if (conditions.isEmpty()) {
+      return true;
+    }
+    List<String> targets = new ArrayList<>();
+    for (String key : List.of("*", chunk.module(), chunk.qualifiedFunction())) {
+      Value listed = conditions.get(key, new Seq());
+      targets.addAll(listed instanceof Seq list ? list.strings() : List.of(listed.toString()));
+    }
+    return targets.isEmpty()
+        || targets.stream()
+            .anyMatch(
+                target ->
+                    Target.parse(target, "compound", job.opts().dict("nodegroups"))
+                        .matches(job.host().id(), job.grains(), job.pillar()));
+  }
+
+  private Optional<Signature> signature(String function) {
+    return signatures.computeIfAbsent(
+        function, name -> job.host().states().find(name).map(Signature::new));
+  }
+}

@@ -1,0 +1,232 @@
+package io.brine.modules.state;
+
+import io.brine.modules.api.JobContext;
+import io.brine.modules.api.StateResult;
+import io.brine.sls.graph.Chunk;
+import io.brine.sls.graph.Edge;
+import io.brine.sls.graph.Listener;
+import io.brine.sls.graph.Node;
+import io.brine.sls.graph.Origin;
+import io.brine.sls.graph.Outcome;
+import io.brine.sls.graph.Reference;
+import io.brine.sls.graph.Requisite;
+import io.brine.sls.graph.StateGraph;
+import io.brine.sls.graph.Step;
+import io.brine.sls.graph.Verdict;
+import io.brine.sls.value.Bool;
+import io.brine.sls.value.Dict;
+import io.brine.sls.value.Seq;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/**
+ * Applies a graph to the host: takes its steps in order, judges each state by its requisites, and
+ * at the end calls the listeners.
+ */
+final class StateRun {
+  private final JobContext job;
+  private final StateGraph graph;
+  private final StateCaller caller;
+  private final Aggregation aggregation;
+  private final Outcomes outcomes;
+  private final Report report;
+  private final Pauses pauses;
+  private final ParallelStates parallel = new ParallelStates();
+  private boolean stopped;
+
+  private StateRun(JobContext job, StateGraph graph) {
+    this.job = job;
+    this.graph = graph;
+    this.caller = new StateCaller(job);
+    this.aggregation = new Aggregation(job, caller);
+    this.outcomes = new Outcomes(graph);
+    this.report = new Report(job, graph.nodeCount());
+    this.pauses = new Pauses(job, job.jid());
+  }
+
+  /** The result of each state, by its tag. */
+  static Dict apply(JobContext job, StateGraph graph) {
+    return new StateRun(job, graph).apply();
+  }
+
+  private Dict apply() {
+    try (parallel) {
+      for (List<Step> batch : aggregation.plan(graph)) {
+        job.checkCancelled();
+        if (stopped
+            || !batch.stream().allMatch(step -> pauses.awaitClearance(step.node().chunk().id()))) {
+          break;
+        }
+        if (batch.size() == 1) {
+          take(batch.get(0));
+        } else {
+          takeTogether(batch.stream().map(Step::node).toList());
+        }
+      }
+      // As in Salt, what changed before a failhard still reaches its listeners.
+      stopped = false;
+      graph.listeners().forEach(this::notifyOf);
+      return report.toDict();
+    } finally {
+      pauses.clear();
+    }
+  }
+
+  private void take(Step step) {
+    Node node = step.node();
+    Verdict verdict = outcomes.verdict(node);
+    Optional<StateResult> withheld = withheld(node, verdict);
+    if (step.dryRun()) {
+      Dict prediction = withheld.orElseGet(() -> predict(node, verdict)).toDict();
+      outcomes.record(node, true, () -> prediction);
+    } else if (withheld.isPresent()) {
+      finish(node, new Stopwatch().report(node.chunk(), withheld.get()));
+    } else {
+      run(node, verdict);
+    }
+  }
+
+  /** The result of a state that its requisites keep from running. */
+  private Optional<StateResult> withheld(Node node, Verdict verdict) {
+    if (verdict.runs()) {
+      return node.unresolved().map(StateResult::failed);
+    }
+    if (verdict == Verdict.REQUISITE_FAILED) {
+      return Optional.of(StateResult.failed(verdict.comment(outcomes.failedRequisites(node))));
+    }
+    StateResult skipped = StateResult.unchanged(verdict.comment(List.of()));
+    return Optional.of(
+        verdict.outcome().ran() ? skipped : skipped.withExtra("__state_ran__", Bool.FALSE));
+  }
+
+  private StateResult predict(Node node, Verdict verdict) {
+    StateResult own = caller.dryRun(node.chunk());
+    boolean woken =
+        verdict == Verdict.RUN_WATCH_TRIGGERED
+            && own.changes().isEmpty()
+            && !own.extras().flag("skip_watch")
+            && caller.hasModWatch(node.chunk());
+    return woken ? StateResult.wouldChange(own.comment(), new Dict().put("watch", "watch")) : own;
+  }
+
+  private void run(Node node, Verdict verdict) {
+    Chunk chunk = withRequiredStates(node);
+    List<String> changed =
+        verdict == Verdict.RUN_WATCH_TRIGGERED ? outcomes.changedWatches(node) : List.of();
+    Supplier<Dict> state =
+        () -> {
+          Stopwatch stopwatch = new Stopwatch();
+          return stopwatch.report(chunk, react(chunk, caller.call(chunk), changed));
+        };
+    if (!chunk.low().flag("parallel")) {
+      finish(node, state.get());
+      return;
+    }
+    int number = report.nextNumber();
+    Supplier<Dict> result =
+        parallel.start(
+            chunk.id(),
+            () -> report.announce(chunk, number, state.get().put("__parallel__", true)));
+    report.add(chunk, result);
+    outcomes.record(node, false, result);
+  }
+
+  private StateResult react(Chunk chunk, StateResult own, List<String> changed) {
+    return changed.isEmpty() ? own : caller.afterWatch(chunk, own, changed);
+  }
+
+  /**
+   * A state with {@code clean} spares the files of the states that it requires, so it is told about
+   * those.
+   */
+  private static Chunk withRequiredStates(Node node) {
+    Chunk chunk = node.chunk();
+    if (!chunk.low().flag("clean")) {
+      return chunk;
+    }
+    Seq required = new Seq();
+    for (Edge edge : node.edges()) {
+      if (edge.kind() == Requisite.REQUIRE) {
+        edge.group().members().forEach(member -> required.add(member.chunk().low()));
+      }
+    }
+    return new Chunk(chunk.low().copy().put("__required__", required), chunk.origin());
+  }
+
+  private void takeTogether(List<Node> batch) {
+    List<Chunk> due = new ArrayList<>();
+    for (Node node : batch) {
+      if (withheld(node, outcomes.verdict(node)).isEmpty()) {
+        due.add(node.chunk());
+      }
+    }
+    Stopwatch stopwatch = new Stopwatch();
+    Map<Chunk, StateResult> applied = aggregation.apply(due);
+    for (Node node : batch) {
+      Chunk chunk = node.chunk();
+      StateResult own = applied.get(chunk);
+      if (own != null) {
+        List<String> changed =
+            outcomes.verdict(node) == Verdict.RUN_WATCH_TRIGGERED
+                ? outcomes.changedWatches(node)
+                : List.of();
+        finish(
+            node,
+            stopwatch.report(
+                chunk, react(chunk, caller.reload(chunk, own), changed), applied.size()));
+      }
+    }
+    for (Node node : batch) {
+      if (!stopped && !applied.containsKey(node.chunk())) {
+        take(new Step(node, false, node));
+      }
+    }
+  }
+
+  private void finish(Node node, Dict result) {
+    finish(node.chunk(), result);
+    outcomes.record(node, false, () -> result);
+  }
+
+  private void finish(Chunk chunk, Dict result) {
+    report.announce(chunk, report.nextNumber(), result);
+    report.add(chunk, () -> result);
+    stopped |= caller.failsHard(chunk) && Outcome.of(result).result() == Outcome.Result.FALSE;
+  }
+
+  private void notifyOf(Listener listener) {
+    List<String> changed = outcomes.changedIn(listener.triggers());
+    List<Node> listeners = listener.listeners().members();
+    if (listener.triggers().members().isEmpty() || (listeners.isEmpty() && !changed.isEmpty())) {
+      reportDangling(listener.reference());
+    }
+    for (Node node : changed.isEmpty() ? List.<Node>of() : listeners) {
+      Chunk call = StateCaller.modWatch(node.chunk(), "listener_" + node.chunk().id(), changed);
+      if (!stopped && !report.has(call)) {
+        Stopwatch stopwatch = new Stopwatch();
+        finish(call, stopwatch.report(call, caller.call(call)));
+      }
+    }
+  }
+
+  private void reportDangling(Reference reference) {
+    Dict low =
+        new Dict()
+            .put("state", "Listen_Error")
+            .put("fun", "Listen_Error")
+            .put("failhard", false)
+            .put("__id__", "listen_" + reference.pattern())
+            .put("name", "listen_" + reference.type());
+    Chunk error = new Chunk(low, Origin.UNKNOWN);
+    if (!report.has(error)) {
+      finish(
+          error,
+          new Stopwatch()
+              .report(
+                  error, StateResult.failed("Referenced state " + reference + " does not exist")));
+    }
+  }
+}

@@ -1,0 +1,53 @@
+package io.brine.modules.state;
+
+import io.brine.modules.api.JobContext;
+import io.brine.sls.BrineException;
+import io.brine.sls.compile.HighState;
+import io.brine.sls.compile.StateCompiler;
+import io.brine.sls.graph.CompileException;
+import io.brine.sls.top.Minion;
+import io.brine.sls.top.SlsTree;
+import io.brine.sls.top.StateTop;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * A job's state tree, whose templates see its grains, pillar and functions. Every fault in it is a
+ * {@link CompileException}.
+ */
+public final class StateTree {
+  private final JobContext job;
+  private final SlsTree tree;
+
+  public StateTree(JobContext job) {
+    this.job = job;
+    this.tree = new SlsTree(job.files(), job.renderer(), job.templateVariables());
+  }
+
+  /** Loads SLS files from the option {@code saltenv}, or from {@code base}. */
+  public HighState load(List<String> names) {
+    return compiler().load(job.opts().text("saltenv", "base"), names);
+  }
+
+  public StateCompiler compiler() {
+    return new StateCompiler(tree, job.opts());
+  }
+
+  /** The SLS names that the top files give this host, by environment. */
+  public Map<String, List<String>> top() {
+    try {
+      return StateTop.match(
+          tree, job.opts(), new Minion(job.host().id(), job.grains(), job.pillar()));
+    } catch (BrineException fault) {
+      throw new CompileException("Unable to render top file: " + fault.getMessage());
+    }
+  }
+
+  HighState highstate() {
+    return compiler().load(top());
+  }
+
+  SlsTree files() {
+    return tree;
+  }
+}

@@ -1,0 +1,91 @@
+package io.brine.sls.graph;
+
+import io.brine.sls.python.Glob;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the states that a reference matches without looking at the others. */
+final class NodeIndex {
+  private final Keys byIdOrName = new Keys();
+  private final Keys bySls = new Keys();
+
+  NodeIndex(List<Node> nodes) {
+    for (Node node : nodes) {
+      Chunk chunk = node.chunk();
+      byIdOrName.add(chunk.id(), node);
+      if (!chunk.name().equals(chunk.id())) {
+        byIdOrName.add(chunk.name(), node);
+      }
+      bySls.add(chunk.sls(), node);
+    }
+  }
+
+  /** The matches by ID, name or SLS, in the order of the nodes. */
+  List<Node> find(Reference reference) {
+    if (reference.type().equals(Reference.SLS)) {
+      return bySls.match(reference.pattern());
+    }
+    List<Node> matches = byIdOrName.match(reference.pattern());
+    if (reference.type().equals(Reference.ANY_MODULE)) {
+      return matches;
+    }
+    List<Node> ofModule = new ArrayList<>(1);
+    for (Node node : matches) {
+      if (node.chunk().module().equals(reference.type())) {
+        ofModule.add(node);
+      }
+    }
+    return ofModule;
+  }
+
+  Set<String> keysLike(Reference reference) {
+    return (reference.type().equals(Reference.SLS) ? bySls : byIdOrName).nodes.keySet();
+  }
+
+  private static final class Keys {
+    private final Map<String, List<Node>> nodes = new HashMap<>();
+    private @Nullable TreeSet<String> sorted;
+
+    void add(String key, Node node) {
+      nodes.computeIfAbsent(key, absent -> new ArrayList<>(1)).add(node);
+    }
+
+    List<Node> match(String pattern) {
+      List<Node> exact = nodes.getOrDefault(pattern, List.of());
+      String prefix = literalPrefix(pattern);
+      if (prefix.length() == pattern.length()) {
+        return exact;
+      }
+      if (sorted == null) {
+        sorted = new TreeSet<>(nodes.keySet());
+      }
+      Set<Node> matches = new TreeSet<>(Comparator.comparingInt(Node::index));
+      matches.addAll(exact);
+      for (String key : sorted.tailSet(prefix)) {
+        if (!key.startsWith(prefix)) {
+          break;
+        }
+        if (Glob.matches(pattern, key)) {
+          matches.addAll(nodes.getOrDefault(key, List.of()));
+        }
+      }
+      return List.copyOf(matches);
+    }
+
+    private static String literalPrefix(String pattern) {
+      for (int at = 0; at < pattern.length(); at++) {
+        char letter = pattern.charAt(at);
+        if (letter == '*' || letter == '?' || letter == '[') {
+          return pattern.substring(0, at);
+        }
+      }
+      return pattern;
+    }
+  }
+}

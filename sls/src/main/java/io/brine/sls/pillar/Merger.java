@@ -1,0 +1,26 @@
+package io.brine.sls.pillar;
+
+import io.brine.sls.value.Dict;
+import io.brine.sls.value.Merge;
+
+/**
+ * Merges pillar data as {@code pillar_source_merging_strategy} and {@code pillar_merge_lists} say.
+ */
+record Merger(Merge strategy, boolean mergeLists) {
+  static Merger of(Dict opts) {
+    return new Merger(
+        Merge.named(opts.text("pillar_source_merging_strategy", "smart")),
+        opts.flag("pillar_merge_lists"));
+  }
+
+  /**
+   * May change the target, so that many files merge in linear time; the result shares nothing with
+   * the addition.
+   */
+  Dict into(Dict target, Dict addition) {
+    Dict own = addition.deepCopy();
+    return strategy == Merge.RECURSE
+        ? Merge.update(target, own, mergeLists)
+        : strategy.merge(target, own, mergeLists);
+  }
+}

@@ -1,0 +1,136 @@
+package io.brine.sls.pillar;
+
+import io.brine.sls.BrineException;
+import io.brine.sls.SourceException;
+import io.brine.sls.Suggestions;
+import io.brine.sls.top.Minion;
+import io.brine.sls.top.PillarTop;
+import io.brine.sls.top.SlsTree;
+import io.brine.sls.value.Bool;
+import io.brine.sls.value.Dict;
+import io.brine.sls.value.Seq;
+import io.brine.sls.value.Value;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.Function;
+
+/**
+ * Compiles one minion's pillar from the pillar tree and the external sources. A fault is listed
+ * under {@code _errors}, and the rest is still compiled.
+ */
+public final class PillarCompiler {
+  private final Dict opts;
+  private final Map<String, ExternalPillar> externals;
+  private final Consumer<String> log;
+  private final List<String> errors = new ArrayList<>();
+
+  /**
+   * The log gets the whole text of each render error, which {@code pillar_safe_render_error} keeps
+   * from the minion.
+   */
+  public PillarCompiler(Dict opts, Map<String, ExternalPillar> externals, Consumer<String> log) {
+    this.opts = opts;
+    this.externals = Map.copyOf(externals);
+    this.log = log;
+  }
+
+  /** Merges a {@code pillar=} argument over a pillar; neither changes. */
+  public static Dict override(Dict pillar, Dict override, Dict opts) {
+    return Merger.of(opts).into(pillar.deepCopy(), override);
+  }
+
+  /**
+   * The minion's pillar.
+   *
+   * @param trees gives the pillar tree, with templates that see the given data as their pillar
+   */
+  public Dict compile(String minionId, Dict grains, Function<Dict, SlsTree> trees) {
+    errors.clear();
+    Dict pillar = new Dict();
+    try {
+      if (opts.flag("ext_pillar_first")) {
+        pillar = withExternals(new Minion(minionId, grains, pillar));
+        pillar =
+            Merger.of(opts).into(pillar, fromTree(new Minion(minionId, grains, pillar), trees));
+      } else {
+        pillar = fromTree(new Minion(minionId, grains, pillar), trees);
+        pillar = withExternals(new Minion(minionId, grains, pillar));
+      }
+    } catch (BrineException badSetting) {
+      errors.add(String.valueOf(badSetting.getMessage()));
+    }
+    return errors.isEmpty() ? pillar : pillar.put("_errors", Value.ofStrings(errors));
+  }
+
+  private Dict fromTree(Minion minion, Function<Dict, SlsTree> trees) {
+    SlsTree tree = trees.apply(minion.pillar().deepCopy());
+    PillarFiles files = new PillarFiles(tree, opts, errors::add, this::reportRenderError);
+    try {
+      return files.render(PillarTop.match(tree, opts, minion));
+    } catch (BrineException fault) {
+      reportRenderError("Primary Top file", fault);
+      return new Dict();
+    }
+  }
+
+  private void reportRenderError(String subject, BrineException fault) {
+    String whole = "Rendering %s failed, render error:\n%s".formatted(subject, fault.getMessage());
+    if (!opts.get("pillar_safe_render_error", Bool.TRUE).truthy()) {
+      errors.add(whole);
+      return;
+    }
+    log.accept(whole);
+    String place =
+        fault instanceof SourceException source && source.line() > 0
+            ? " at %s, line %d".formatted(source.file(), source.line())
+            : "";
+    errors.add(
+        "Rendering %s failed%s. Please see master log for details.".formatted(subject, place));
+  }
+
+  private Dict withExternals(Minion minion) {
+    Dict pillar = minion.pillar();
+    Value setting = opts.get("ext_pillar", new Seq());
+    List<String> excluded =
+        opts.get("exclude_ext_pillar") instanceof Seq names ? names.strings() : List.of();
+    if (!setting.truthy()) {
+      return pillar;
+    }
+    if (!(setting instanceof Seq sources)
+        || !sources.items().stream().allMatch(Dict.class::isInstance)) {
+      throw new BrineException("The \"ext_pillar\" option is malformed: it is a list of mappings");
+    }
+    for (Value source : sources) {
+      for (Map.Entry<Value, Value> entry : ((Dict) source).entries().entrySet()) {
+        String name = entry.getKey().toString();
+        if (!excluded.contains(name)) {
+          pillar =
+              Merger.of(opts)
+                  .into(
+                      pillar,
+                      fetch(
+                          name,
+                          entry.getValue(),
+                          new Minion(minion.id(), minion.grains(), pillar)));
+        }
+      }
+    }
+    return pillar;
+  }
+
+  private Dict fetch(String name, Value setting, Minion minion) {
+    try {
+      ExternalPillar source = externals.get(name);
+      if (source == null) {
+        throw new BrineException(
+            "it is not supported." + Suggestions.didYouMean(name, externals.keySet()));
+      }
+      return source.fetch(minion, setting);
+    } catch (BrineException fault) {
+      errors.add("Failed to load ext_pillar %s: %s".formatted(name, fault.getMessage()));
+      return new Dict();
+    }
+  }
+}

@@ -1,0 +1,65 @@
+package io.brine.sls.top;
+
+import io.brine.sls.value.Dict;
+import io.brine.sls.value.Value;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Finds the SLS that the top files of a pillar tree give a minion. */
+public final class PillarTop {
+  /** An SLS name or glob; it is optional under {@code ignore_missing}. */
+  public record Match(String saltenv, String pattern, boolean optional) {}
+
+  private PillarTop() {}
+
+  /**
+   * In the order in which they are merged. The option {@code pillarenv} limits them to one
+   * environment.
+   */
+  public static List<Match> match(SlsTree tree, Dict opts, Minion minion) {
+    String only = opts.text("pillarenv", "");
+    Map<String, Map<String, TopEntry>> sections = new LinkedHashMap<>();
+    for (String saltenv : environments(tree, opts)) {
+      for (TopEntry entry : TopFile.read(tree, saltenv, opts)) {
+        if (only.isEmpty() || only.equals(entry.saltenv())) {
+          sections
+              .computeIfAbsent(entry.saltenv(), absent -> new LinkedHashMap<>())
+              .put(entry.expression(), entry);
+        }
+      }
+    }
+    Map<List<String>, Match> matches = new LinkedHashMap<>();
+    for (Map<String, TopEntry> section : sections.values()) {
+      List<TopEntry> entries = new ArrayList<>(section.values());
+      entries.removeIf(entry -> !entry.matches(minion, opts));
+      entries.sort(Comparator.comparingLong(PillarTop::order));
+      for (TopEntry entry : entries) {
+        boolean optional = entry.option("ignore_missing").filter(Value::truthy).isPresent();
+        entry
+            .names()
+            .forEach(
+                name ->
+                    matches.putIfAbsent(
+                        List.of(entry.saltenv(), name),
+                        new Match(entry.saltenv(), name, optional)));
+      }
+    }
+    return List.copyOf(matches.values());
+  }
+
+  private static List<String> environments(SlsTree tree, Dict opts) {
+    if (opts.flag("pillarenv")) {
+      return List.of(opts.text("pillarenv", ""));
+    }
+    boolean unmerged = opts.text("pillar_source_merging_strategy", "").equals("none");
+    return unmerged ? List.of(opts.text("saltenv", "base")) : tree.environments();
+  }
+
+  private static long order(TopEntry entry) {
+    String order = entry.option("order").map(Value::toString).orElse("");
+    return order.matches("-?\\d{1,18}") ? Long.parseLong(order) : 0;
+  }
+}
