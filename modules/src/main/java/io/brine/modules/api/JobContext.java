@@ -120,6 +120,11 @@ public final class JobContext implements CallContext {
     return low;
   }
 
+  /** Whether the function is the job itself, and was not called by a state or a template. */
+  public boolean isDirectCall() {
+    return depth == 0;
+  }
+
   /** A view with one option replaced, such as {@code saltenv}. */
   public JobContext withOption(String key, Value value) {
     return new JobContext(job, opts.copy().put(key, value), pillar, retcode, low, holdsTurn, depth);

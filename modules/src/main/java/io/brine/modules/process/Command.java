@@ -18,6 +18,7 @@ public final class Command {
   private final List<String> words;
   final Map<String, String> environment = new LinkedHashMap<>();
   boolean cleanEnvironment;
+  @Nullable String pathPrefix;
   @Nullable Path directory;
   @Nullable String user;
   @Nullable String group;
@@ -66,6 +67,12 @@ public final class Command {
   /** Whether to inherit no variables. */
   public Command cleanEnv(boolean clean) {
     cleanEnvironment = clean;
+    return this;
+  }
+
+  /** Directories to search before those of {@code PATH}. */
+  public Command prependPath(@Nullable String directories) {
+    pathPrefix = directories;
     return this;
   }
 

@@ -9,24 +9,31 @@ import org.jspecify.annotations.Nullable;
 
 /** The variables that commands inherit. A JVM cannot change its own, so changes are kept here. */
 public final class Environment {
-  private static final Map<String, Optional<String>> CHANGES = new ConcurrentHashMap<>();
+  /** What every job starts from. */
+  public static final Environment AGENT = new Environment(null);
 
-  private Environment() {}
+  private final @Nullable Environment parent;
+  private final Map<String, Optional<String>> changes = new ConcurrentHashMap<>();
 
-  public static Map<String, String> variables() {
+  Environment(@Nullable Environment parent) {
+    this.parent = parent;
+  }
+
+  public Map<String, String> variables() {
     Map<String, String> variables = new TreeMap<>(System.getenv());
     applyTo(variables);
     return variables;
   }
 
-  public static Optional<String> get(String name) {
-    return CHANGES.getOrDefault(name, Optional.ofNullable(System.getenv(name)));
+  public Optional<String> get(String name) {
+    return changes.getOrDefault(
+        name, parent == null ? Optional.ofNullable(System.getenv(name)) : parent.get(name));
   }
 
   /** Sets a variable for every later command; null removes it. */
-  public static void set(String name, @Nullable String value) {
+  public void set(String name, @Nullable String value) {
     check(name, value == null ? "" : value);
-    CHANGES.put(name, Optional.ofNullable(value));
+    changes.put(name, Optional.ofNullable(value));
   }
 
   static void check(String name, String value) {
@@ -35,7 +42,10 @@ public final class Environment {
     }
   }
 
-  static void applyTo(Map<String, String> variables) {
-    CHANGES.forEach((name, value) -> variables.compute(name, (key, old) -> value.orElse(null)));
+  void applyTo(Map<String, String> variables) {
+    if (parent != null) {
+      parent.applyTo(variables);
+    }
+    changes.forEach((name, value) -> variables.compute(name, (key, old) -> value.orElse(null)));
   }
 }

@@ -31,11 +31,17 @@ public final class JobProcesses {
   private final ProcessListener listener;
   private final Set<ProcessHandle> running = ConcurrentHashMap.newKeySet();
   private final CountDownLatch cancelled = new CountDownLatch(1);
+  private final Environment environment = new Environment(Environment.AGENT);
   private volatile @Nullable String cancelReason;
 
   public JobProcesses(String jid, ProcessListener listener) {
     this.jid = jid;
     this.listener = listener;
+  }
+
+  /** The variables that this job's commands inherit. */
+  public Environment environment() {
+    return environment;
   }
 
   /** The commands that are running now. */
@@ -47,7 +53,10 @@ public final class JobProcesses {
   public CommandResult run(Command command) {
     Process process =
         start(
-            Platform.current().prepare(command).redirectErrorStream(command.mergeStderr), command);
+            Platform.current()
+                .prepare(command, environment)
+                .redirectErrorStream(command.mergeStderr),
+            command);
     ProcessHandle handle = process.toHandle();
     CountDownLatch drained = new CountDownLatch(2);
     OutputCollector stdout =
@@ -84,7 +93,7 @@ public final class JobProcesses {
 
   /** Starts a command that outlives the job, drops its output and gives its process ID. */
   public long startInBackground(Command command) {
-    ProcessBuilder builder = Platform.current().prepare(command);
+    ProcessBuilder builder = Platform.current().prepare(command, environment);
     Process process =
         start(
             builder.redirectOutput(ProcessBuilder.Redirect.DISCARD).redirectErrorStream(true),

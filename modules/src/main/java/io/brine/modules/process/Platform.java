@@ -12,6 +12,12 @@ public interface Platform {
 
   String defaultShell();
 
+  /** The shell that a user's own commands run in, unless they name one. */
+  String userShell();
+
+  /** The words that run a command and then remove a file. */
+  List<String> thenRemove(List<String> words, Path file);
+
   /** The words that make a shell run a line. */
   List<String> shellWords(String shell, String line);
 
@@ -25,7 +31,7 @@ public interface Platform {
   Optional<Account> account(String user);
 
   /** Prepares a command so that {@link #killTree} can find all that it starts. */
-  ProcessBuilder prepare(Command command);
+  ProcessBuilder prepare(Command command, Environment inherited);
 
   /** Kills a prepared command and all that it started, but for daemons that have detached. */
   void killTree(ProcessHandle process);

@@ -38,6 +38,23 @@ final class PosixPlatform implements Platform {
   }
 
   @Override
+  public String userShell() {
+    // A service account's shell may be nologin or false.
+    return Environment.AGENT
+        .get("SHELL")
+        .filter(shell -> shell.endsWith("sh"))
+        .orElse(defaultShell());
+  }
+
+  @Override
+  public List<String> thenRemove(List<String> words, Path file) {
+    List<String> wrapped = new ArrayList<>(shellWords(defaultShell(), "\"$@\"; rm -f -- \"$0\""));
+    wrapped.add(file.toString());
+    wrapped.addAll(words);
+    return wrapped;
+  }
+
+  @Override
   public List<String> shellWords(String shell, String line) {
     return List.of(shell, "-c", line);
   }
@@ -49,7 +66,7 @@ final class PosixPlatform implements Platform {
 
   @Override
   public Optional<Path> which(String program) {
-    return search(program, Environment.get("PATH").orElse("") + ":" + SYSTEM_PATH, null);
+    return search(program, Environment.AGENT.get("PATH").orElse("") + ":" + SYSTEM_PATH, null);
   }
 
   private static Optional<Path> search(String program, String path, @Nullable Path directory) {
@@ -118,11 +135,12 @@ final class PosixPlatform implements Platform {
   }
 
   @Override
-  public ProcessBuilder prepare(Command command) {
+  public ProcessBuilder prepare(Command command, Environment inherited) {
     ProcessBuilder builder = new ProcessBuilder();
     Optional<Account> other = otherAccount(command);
     Map<String, String> variables = builder.environment();
-    Environment.applyTo(variables);
+    inherited.applyTo(variables);
+    variables.remove("NOTIFY_SOCKET"); // A child must not speak to systemd for the agent.
     if (command.cleanEnvironment) {
       variables.clear();
     } else if (other.isPresent()) {
@@ -131,6 +149,9 @@ final class PosixPlatform implements Platform {
     }
     command.environment.forEach(Environment::check);
     variables.putAll(command.environment);
+    if (command.pathPrefix != null) {
+      variables.put("PATH", command.pathPrefix + ":" + variables.getOrDefault("PATH", SYSTEM_PATH));
+    }
 
     List<String> words = resolved(command, variables.getOrDefault("PATH", ""));
     if (command.umask != null) {

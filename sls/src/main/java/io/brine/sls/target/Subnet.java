@@ -32,6 +32,15 @@ public final class Subnet {
         .orElseThrow(() -> new BrineException("'" + text + "' is not an IP address or network"));
   }
 
+  /** From the 4 or 16 bytes of an address. */
+  public static Subnet of(byte[] address, int prefixLength) {
+    return new Subnet(new BigInteger(1, address), address.length * Byte.SIZE, prefixLength);
+  }
+
+  public int prefixLength() {
+    return prefix;
+  }
+
   private static Optional<Subnet> find(String text) {
     String[] parts = text.strip().split("/", 2);
     String host = parts[0].replaceFirst("%.*", "");

@@ -1,0 +1,153 @@
+package io.brine.modules.cmd;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.brine.modules.api.Exposed;
+import io.brine.modules.api.JobContext;
+import io.brine.modules.api.Keywords;
+import io.brine.modules.api.Tested;
+import io.brine.modules.process.Platform;
+import io.brine.sls.BrineException;
+import io.brine.sls.value.Arguments;
+import io.brine.sls.value.Bool;
+import io.brine.sls.value.Dict;
+import io.brine.sls.value.None;
+import io.brine.sls.value.Value;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The execution functions of {@code cmd}. */
+@Tested("Against real processes. `runas` is tested only where the tests run as root.")
+final class CmdFunctions {
+  private CmdFunctions() {}
+
+  /** A template's command gets no shell unless it asks, so that its data cannot inject one. */
+  private static Launcher launcher(JobContext job, Options options) {
+    boolean usual = job.isDirectCall() || !job.opts().get("cmd_safe", Bool.TRUE).truthy();
+    return new Launcher(job, options, Objects.requireNonNullElse(options.pythonShell(), usual));
+  }
+
+  private static Finished report(JobContext job, Options options, Finished finished) {
+    job.setRetcode(options.ignoreRetcode() ? 0 : finished.retcode());
+    if (finished.retcode() != 0 && options.kwargs().flag("raise_err")) {
+      throw new BrineException(finished.stdout());
+    }
+    return finished;
+  }
+
+  @Exposed(
+      name = "cmd.run",
+      doc =
+          """
+      Runs a command and gives its output, with standard error. From the command line it runs in a
+      shell; from a template or `module.run` only with `python_shell=True`. `timeout` is in seconds,
+      and kills all that the command started. `bg` returns at once.""")
+  static String run(JobContext job, Value cmd, Options options) {
+    return report(job, options, launcher(job, options).run(cmd, true)).stdout();
+  }
+
+  @Exposed(name = "cmd.shell", doc = "As `cmd.run`, always in a shell unless `python_shell=False`.")
+  static String shell(JobContext job, Value cmd, Options options) {
+    Launcher launcher =
+        new Launcher(job, options, Objects.requireNonNullElse(options.pythonShell(), true));
+    return report(job, options, launcher.run(cmd, true)).stdout();
+  }
+
+  @Exposed(name = "cmd.run_stdout", doc = "As `cmd.run`, giving only standard output.")
+  static String runStdout(JobContext job, Value cmd, Options options) {
+    return report(job, options, launcher(job, options).run(cmd, false)).stdout();
+  }
+
+  @Exposed(name = "cmd.run_stderr", doc = "As `cmd.run`, giving only standard error.")
+  static String runStderr(JobContext job, Value cmd, Options options) {
+    return report(job, options, launcher(job, options).run(cmd, false)).stderr();
+  }
+
+  @Exposed(
+      name = "cmd.run_all",
+      doc = "As `cmd.run`, giving `pid`, `retcode`, `stdout` and `stderr`.")
+  static Dict runAll(JobContext job, Value cmd, Options options, boolean redirectStderr) {
+    return report(job, options, launcher(job, options).run(cmd, redirectStderr)).toDict();
+  }
+
+  @Exposed(name = "cmd.retcode", doc = "As `cmd.run`, giving the exit code.")
+  static int retcode(JobContext job, Value cmd, Options options) {
+    return report(job, options, launcher(job, options).run(cmd, true)).retcode();
+  }
+
+  @Exposed(
+      name = "cmd.run_bg",
+      doc = "Starts a command that outlives the job, and gives its `pid`.")
+  static Dict runBg(JobContext job, Value cmd, @Keywords Dict kwargs) {
+    Arguments arguments = new Arguments(List.of(cmd), kwargs).with("bg", Bool.TRUE);
+    Dict started = (Dict) job.host().functions().get("cmd.run_all").call(arguments, job);
+    return new Dict().put("pid", started.get("pid", None.NONE));
+  }
+
+  @Exposed(
+      name = "cmd.script",
+      doc =
+          "Fetches a script, renders it if `template` is given, and runs it. The result is that of `cmd.run_all`.")
+  static Dict script(JobContext job, String source, @Nullable Value args, Options options)
+      throws IOException {
+    Dict variables = options.kwargs().copy().putAll(options.kwargs().dict("context"));
+    Optional<Finished> finished = launcher(job, options).script(source, args, variables);
+    if (finished.isEmpty()) {
+      job.setRetcode(1);
+      return missingScript();
+    }
+    return report(job, options, finished.get()).toDict();
+  }
+
+  static Dict missingScript() {
+    return new Finished(0, 1, "", "", false, false).toDict().put("cache_error", true);
+  }
+
+  @Exposed(name = "cmd.script_retcode", doc = "As `cmd.script`, giving the exit code.")
+  static Value scriptRetcode(JobContext job, String source, @Nullable Value args, Options options)
+      throws IOException {
+    return script(job, source, args, options).get("retcode", None.NONE);
+  }
+
+  @Exposed(
+      name = "cmd.exec_code",
+      doc = "Gives code to an interpreter, such as `python3`, and returns its output.")
+  static Value execCode(
+      JobContext job, String lang, String code, Options options, @Nullable Value args)
+      throws IOException {
+    return execCodeAll(job, lang, code, options, args).get("stdout", None.NONE);
+  }
+
+  @Exposed(
+      name = "cmd.exec_code_all",
+      doc = "As `cmd.exec_code`, with the result of `cmd.run_all`.")
+  static Dict execCodeAll(
+      JobContext job, String lang, String code, Options options, @Nullable Value args)
+      throws IOException {
+    Finished finished =
+        new Launcher(job, options, false)
+            .runFile(code.getBytes(UTF_8), "", Platform.current().quote(lang), args);
+    return report(job, options, finished).toDict();
+  }
+
+  @Exposed(name = "cmd.which", doc = "The path of a program, or None.")
+  static Optional<Path> which(String cmd) {
+    return Platform.current().which(cmd);
+  }
+
+  @Exposed(
+      name = "cmd.which_bin",
+      doc = "The path of the first of the programs that is installed, or None.")
+  static Optional<Path> whichBin(List<String> cmds) {
+    return cmds.stream().flatMap(cmd -> which(cmd).stream()).findFirst();
+  }
+
+  @Exposed(name = "cmd.has_exec", doc = "Whether a program is installed.")
+  static boolean hasExec(String cmd) {
+    return which(cmd).isPresent();
+  }
+}

@@ -1,0 +1,176 @@
+package io.brine.modules.cmd;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.brine.modules.api.JobContext;
+import io.brine.modules.cp.Sources;
+import io.brine.modules.fs.Mode;
+import io.brine.modules.fs.Permissions;
+import io.brine.modules.process.Command;
+import io.brine.modules.process.CommandResult;
+import io.brine.modules.process.Platform;
+import io.brine.modules.process.ShellWords;
+import io.brine.sls.BrineException;
+import io.brine.sls.files.SaltUrl;
+import io.brine.sls.files.SourceText;
+import io.brine.sls.python.Glob;
+import io.brine.sls.value.Dict;
+import io.brine.sls.value.Seq;
+import io.brine.sls.value.Value;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.nio.charset.Charset;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Runs command lines and scripts for the {@code cmd} functions and states. */
+final class Launcher {
+  private final JobContext job;
+  private final Options options;
+  private final boolean inShell;
+
+  Launcher(JobContext job, Options options, boolean inShell) {
+    this.job =
+        options.saltenv() == null
+            ? job
+            : job.withLow(job.low().copy().put("__env__", options.saltenv()));
+    this.options = options;
+    this.inShell = inShell;
+  }
+
+  /** Runs a line, or a list of words. */
+  Finished run(Value command, boolean mergeStderr) {
+    if (command instanceof Seq words) {
+      return execute(
+          words.strings(), String.join(" ", words.strings()), options.cwd(), mergeStderr);
+    }
+    String line = render(command.toString());
+    String cwd = options.cwd();
+    return execute(wordsOf(line), line, cwd == null ? null : render(cwd), mergeStderr);
+  }
+
+  private String render(String text) {
+    String engine = options.template();
+    return engine == null ? text : job.render(engine, text, "<command>", new Dict());
+  }
+
+  private List<String> wordsOf(String line) {
+    if (!inShell) {
+      return ShellWords.split(line);
+    }
+    String shell = options.shell() == null ? Platform.current().userShell() : options.shell();
+    if (Platform.current().which(shell).isEmpty()) {
+      throw new BrineException("The shell " + shell + " is not available");
+    }
+    return Platform.current().shellWords(shell, line);
+  }
+
+  /** Runs a private copy of a script; empty if the source does not exist. */
+  Optional<Finished> script(String source, @Nullable Value args, Dict variables)
+      throws IOException {
+    Optional<Path> original = Sources.find(job, source, null);
+    if (original.isEmpty()) {
+      return Optional.empty();
+    }
+    String path = SaltUrl.parse(source, job.saltenv()).path();
+    String engine = options.template();
+    byte[] content =
+        engine == null
+            ? Files.readAllBytes(original.get())
+            : job.render(engine, SourceText.read(original.get(), source), path, variables)
+                .getBytes(UTF_8);
+    String suffix = path.matches("(?s).*\\.\\w{1,10}") ? path.substring(path.lastIndexOf('.')) : "";
+    return Optional.of(runFile(content, suffix, "", args));
+  }
+
+  /** Writes a temporary file, and runs it, or gives it to the interpreter if there is one. */
+  Finished runFile(byte[] content, String suffix, String interpreter, @Nullable Value args)
+      throws IOException {
+    // As in Salt it lies in cwd, which is the way round a /tmp that is mounted noexec.
+    Path directory =
+        Path.of(options.cwd() == null ? System.getProperty("java.io.tmpdir") : options.cwd());
+    Path file = Files.createTempFile(directory, "__brine.tmp.", suffix);
+    boolean removesItself = false;
+    try {
+      Files.write(file, content);
+      new Permissions(options.runas(), null, new Mode(0500)).applyTo(file);
+      Platform platform = Platform.current();
+      String arguments =
+          args instanceof Seq words
+              ? words.strings().stream().map(platform::quote).collect(Collectors.joining(" "))
+              : Objects.toString(args, "");
+      String line = (interpreter + " " + platform.quote(file.toString()) + " " + arguments).strip();
+      List<String> words = wordsOf(line);
+      Finished finished =
+          execute(
+              options.bg() ? platform.thenRemove(words, file) : words, line, options.cwd(), false);
+      removesItself = options.bg();
+      return finished;
+    } finally {
+      if (!removesItself) {
+        Files.deleteIfExists(file);
+      }
+    }
+  }
+
+  private Finished execute(
+      List<String> words, String line, @Nullable String cwd, boolean mergeStderr) {
+    requirePermitted(line);
+    Command command = options.command(words, cwd).mergeStderr(mergeStderr);
+    List<String> acceptedCodes = options.acceptedCodes();
+    Charset charset = options.charset();
+    if (options.bg()) {
+      return new Finished(job.processes().startInBackground(command), 0, "", "", false, true);
+    }
+    CommandResult result = job.execute(command);
+    String stdout = decode(result.stdoutBytes(), charset);
+    String stderr = decode(result.stderrBytes(), charset);
+    boolean accepted =
+        acceptedCodes.contains(Integer.toString(result.exitCode()))
+            || options.acceptsOutput(stdout, stderr);
+    int retcode = accepted ? 0 : result.exitCode();
+    if (options.hideOutput()) {
+      stdout = "";
+      stderr = "";
+    }
+    if (result.timedOut()) {
+      String seconds = BigDecimal.valueOf(options.timeout()).stripTrailingZeros().toPlainString();
+      stdout = (line + " : Timed out after " + seconds + " seconds\n" + stdout).stripTrailing();
+      retcode = 1;
+    }
+    return new Finished(result.pid(), retcode, stdout, stderr, result.timedOut(), false);
+  }
+
+  private String decode(byte[] bytes, Charset charset) {
+    String text = new String(bytes, charset);
+    if (bytes.length >= Command.DEFAULT_OUTPUT_LIMIT) {
+      return text
+          + "\n[Output past the limit of "
+          + Command.DEFAULT_OUTPUT_LIMIT
+          + " bytes was dropped]";
+    }
+    return options.rstrip() ? text.stripTrailing() : text;
+  }
+
+  /** As in Salt, the lists bind the commands that are jobs, and not those of states. */
+  private void requirePermitted(String line) {
+    if (!job.isDirectCall()) {
+      return;
+    }
+    boolean restricted = job.opts().flag("cmd_whitelist_glob");
+    if (isListed("cmd_blacklist_glob", line)
+        || (restricted && !isListed("cmd_whitelist_glob", line))) {
+      throw new BrineException("The shell command \"" + line + "\" is not permitted");
+    }
+  }
+
+  private boolean isListed(String option, String line) {
+    return job.opts().get(option) instanceof Seq patterns
+        && patterns.strings().stream().anyMatch(pattern -> Glob.matches(pattern, line));
+  }
+}

@@ -1,0 +1,165 @@
+package io.brine.modules.data;
+
+import io.brine.modules.api.Default;
+import io.brine.modules.api.Exposed;
+import io.brine.modules.api.JobContext;
+import io.brine.modules.api.Named;
+import io.brine.modules.fs.Mode;
+import io.brine.sls.python.Glob;
+import io.brine.sls.value.Dict;
+import io.brine.sls.value.Merge;
+import io.brine.sls.value.None;
+import io.brine.sls.value.Seq;
+import io.brine.sls.value.Str;
+import io.brine.sls.value.Value;
+import io.brine.sls.yaml.KeyPath;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** The execution functions of {@code config}. */
+final class ConfigFunctions {
+  private ConfigFunctions() {}
+
+  @Exposed(
+      name = "config.get",
+      doc =
+          "The value at a path, from the first of the config, grains, pillar and `pillar['master']` that has it. With `merge` (`recurse` or `overwrite`), they are merged and the first wins.")
+  static Value get(
+      JobContext job,
+      Value key,
+      @Named("default") @Default("\"\"") Value fallback,
+      @Default(":") String delimiter,
+      @Nullable String merge,
+      boolean omitOpts,
+      boolean omitPillar,
+      boolean omitMaster,
+      boolean omitGrains) {
+    List<Supplier<Dict>> layers = layers(job, omitOpts, omitGrains, omitPillar, omitMaster);
+    Value result = null;
+    for (Supplier<Dict> layer : layers) {
+      Optional<Value> found = KeyPath.find(layer.get(), key, delimiter);
+      if (found.isPresent() && (merge == null || merge.equals("overwrite"))) {
+        return found.get();
+      }
+      if (found.isPresent()) {
+        result = result == null ? found.get() : underlay(job, result, found.get());
+      }
+    }
+    return result == null ? fallback : result;
+  }
+
+  private static Value underlay(JobContext job, Value upper, Value lower) {
+    Dict merged =
+        Merge.RECURSE.merge(
+            new Dict().put("value", lower),
+            new Dict().put("value", upper),
+            job.opts().flag("pillar_merge_lists"));
+    return merged.get("value", upper);
+  }
+
+  /** Suppliers, so that a key of the config needs no pillar. */
+  private static List<Supplier<Dict>> layers(
+      JobContext job,
+      boolean omitOpts,
+      boolean omitGrains,
+      boolean omitPillar,
+      boolean omitMaster) {
+    return List.of(
+        omitOpts ? Dict::new : job::opts,
+        omitGrains ? Dict::new : job::grains,
+        omitPillar ? Dict::new : job::pillar,
+        omitMaster ? Dict::new : () -> job.pillar().dict("master"));
+  }
+
+  @Exposed(
+      name = "config.option",
+      doc =
+          "As `config.get`, for a top-level key. With `wildcard`, a mapping of all keys that match a glob.")
+  static Value option(
+      JobContext job,
+      String value,
+      @Named("default") @Nullable Value fallback,
+      boolean omitOpts,
+      boolean omitGrains,
+      boolean omitPillar,
+      boolean omitMaster,
+      boolean omitAll,
+      boolean wildcard) {
+    Dict matches = new Dict();
+    for (Supplier<Dict> layer :
+        omitAll
+            ? List.<Supplier<Dict>>of()
+            : layers(job, omitOpts, omitGrains, omitPillar, omitMaster)) {
+      if (wildcard) {
+        layer
+            .get()
+            .entries()
+            .forEach(
+                (key, found) -> {
+                  if (Glob.matches(value, key.toString())) {
+                    matches.entries().putIfAbsent(key, found);
+                  }
+                });
+      } else if (layer.get().has(value)) {
+        return layer.get().get(value, None.NONE);
+      }
+    }
+    return matches.isEmpty()
+        ? Objects.requireNonNullElse(fallback, wildcard ? matches : new Str(""))
+        : matches;
+  }
+
+  @Exposed(
+      name = "config.merge",
+      doc =
+          "A top-level key of the config and the pillar together: lists are joined, and mappings merged one level deep.")
+  static Value merge(
+      JobContext job,
+      String value,
+      @Named("default") @Default("\"\"") Value fallback,
+      boolean omitOpts,
+      boolean omitMaster,
+      boolean omitPillar) {
+    Value result = None.NONE;
+    for (Supplier<Dict> layer : layers(job, omitOpts, true, omitPillar, omitMaster)) {
+      Value found = layer.get().get(value, None.NONE).deepCopy();
+      if (result instanceof Dict upper && found instanceof Dict lower) {
+        result = lower.putAll(upper);
+      } else if (result instanceof Seq first && found instanceof Seq more) {
+        first.items().addAll(more.items());
+      } else if (result.isNone()) {
+        result = found;
+      }
+    }
+    return result.isNone() ? fallback : result;
+  }
+
+  @Exposed(name = "config.items", doc = "The whole config, with defaults.")
+  static Dict items(JobContext job) {
+    return job.opts();
+  }
+
+  @Exposed(
+      name = "config.dot_vals",
+      doc = "The options whose names start with the value and a dot.")
+  static Dict dotVals(JobContext job, String value) {
+    Dict options = job.pillar().dict("master").copy().putAll(job.opts());
+    options.entries().keySet().removeIf(key -> !key.toString().startsWith(value + "."));
+    return options;
+  }
+
+  @Exposed(
+      name = "config.backup_mode",
+      doc = "The given backup mode, or else the `backup_mode` option.")
+  static String backupMode(JobContext job, @Default("") String backup) {
+    return backup.isEmpty() ? job.opts().text("backup_mode", "") : backup;
+  }
+
+  @Exposed(name = "config.manage_mode", doc = "A file mode as four octal digits.")
+  static @Nullable String manageMode(@Nullable String mode) {
+    return mode == null ? null : Mode.parse(mode).toString();
+  }
+}

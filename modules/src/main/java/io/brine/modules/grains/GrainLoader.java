@@ -1,0 +1,115 @@
+package io.brine.modules.grains;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.brine.modules.fs.AtomicFile;
+import io.brine.modules.fs.Mode;
+import io.brine.modules.fs.Permissions;
+import io.brine.sls.BrineException;
+import io.brine.sls.config.Config;
+import io.brine.sls.files.IoErrors;
+import io.brine.sls.python.Glob;
+import io.brine.sls.value.Dict;
+import io.brine.sls.value.Json;
+import io.brine.sls.value.Merge;
+import io.brine.sls.value.Value;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Supplier;
+import org.slf4j.LoggerFactory;
+
+/** Gives a host's grains: the detected ones, then the {@code grains} file, then the config's. */
+public final class GrainLoader implements Supplier<Dict> {
+  private static final int CACHE_VERSION = 1;
+
+  private final GrainOptions options;
+  private final SystemFiles system;
+  private final AtomicBoolean loaded = new AtomicBoolean();
+
+  public GrainLoader(GrainOptions options, SystemFiles system) {
+    this.options = options;
+    this.system = system;
+  }
+
+  /** Every call after the first is a refresh, which passes the cache by and reads the config. */
+  @Override
+  public Dict get() {
+    boolean refresh = loaded.getAndSet(true);
+    Dict grains = (refresh ? Optional.<Dict>empty() : readCache()).orElseGet(this::detect);
+    grains.putAll(AgentGrains.read(options, system));
+    for (String pattern : options.disabled()) {
+      grains.entries().keySet().removeIf(name -> Glob.matches(pattern, name.toString()));
+    }
+    merge(grains, StaticGrains.read(options.configFile().resolveSibling("grains")));
+    merge(grains, refresh ? rereadConfig() : options.configured().deepCopy());
+    return grains;
+  }
+
+  private Dict rereadConfig() {
+    Path file = options.configFile();
+    return Config.load(Objects.requireNonNull(file.getParent()), String.valueOf(file.getFileName()))
+        .dict("grains");
+  }
+
+  private void merge(Dict grains, Dict more) {
+    if (options.deepMerge()) {
+      Merge.update(grains, more, false);
+    } else {
+      grains.putAll(more);
+    }
+  }
+
+  private Dict detect() {
+    Dict grains = new Dict();
+    if (!options.disabled().contains("core")) {
+      grains
+          .putAll(OsGrains.read(system))
+          .putAll(HardwareGrains.read(system))
+          .putAll(NetworkGrains.read(system));
+    }
+    if (!options.disabled().contains("disks")) {
+      grains.putAll(HardwareGrains.disks(system));
+    }
+    if (!options.cacheLifetime().isZero()) {
+      writeCache(grains);
+    }
+    return grains;
+  }
+
+  private Optional<Dict> readCache() {
+    if (options.cacheLifetime().isZero()) {
+      return Optional.empty();
+    }
+    try {
+      Duration age =
+          Duration.between(
+              Files.getLastModifiedTime(options.cacheFile()).toInstant(), Instant.now());
+      Dict cache = Json.parseDict(Files.readString(options.cacheFile()));
+      boolean usable =
+          !age.isNegative()
+              && age.compareTo(options.cacheLifetime()) < 0
+              && Value.of(CACHE_VERSION).equals(cache.get("version"));
+      return usable ? Optional.of(cache.dict("grains")) : Optional.empty();
+    } catch (IOException | BrineException e) {
+      return Optional.empty(); // A missing or damaged cache is simply made again.
+    }
+  }
+
+  private void writeCache(Dict grains) {
+    try {
+      Files.createDirectories(options.cacheFile().getParent());
+      String text = Json.write(new Dict().put("version", CACHE_VERSION).put("grains", grains));
+      AtomicFile.write(
+          options.cacheFile(), text.getBytes(UTF_8), new Permissions(null, null, Mode.PRIVATE));
+    } catch (IOException e) {
+      LoggerFactory.getLogger(GrainLoader.class)
+          .warn("Cannot cache the grains: {}", IoErrors.describe(e));
+    }
+  }
+}
