@@ -116,7 +116,9 @@ public final class CommandLine {
       return word.startsWith("{");
     } else if (parsed instanceof Seq) {
       return word.startsWith("[");
-    } else if (parsed instanceof Str || parsed.isNone()) {
+    } else if (parsed.isNone()) {
+      return Yaml.scalar(word.strip()).isNone();
+    } else if (parsed instanceof Str) {
       return !word.contains("#");
     }
     return !(parsed instanceof Bytes || parsed instanceof Opaque);
