@@ -5,6 +5,7 @@ public enum Topic {
   INBOX("inbox"),
   MINION_EVENTS("minion-events"),
   EVENTS("events"),
+  REACTOR_KEYED("reactor-keyed"),
   QUEUE("queue"),
   TASKS("tasks"),
   JOBS("jobs"),

@@ -13,11 +13,11 @@ import java.util.List;
 import java.util.Objects;
 
 /** Expands a path that has wildcards in it, as a shell does. */
-final class PathGlob {
+public final class PathGlob {
   private PathGlob() {}
 
   /** The existing paths that match, sorted. */
-  static List<Path> expand(Path pattern) {
+  public static List<Path> expand(Path pattern) {
     Path absolute = pattern.toAbsolutePath();
     List<Path> found = List.of(Objects.requireNonNull(absolute.getRoot()));
     for (Path part : absolute) {

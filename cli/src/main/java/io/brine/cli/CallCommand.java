@@ -1,0 +1,170 @@
+package io.brine.cli;
+
+import io.brine.bus.JobIds;
+import io.brine.cli.options.CommandLine;
+import io.brine.cli.options.Option;
+import io.brine.cli.options.Syntax;
+import io.brine.cli.options.Syntax.Group;
+import io.brine.cli.options.UsageException;
+import io.brine.modules.api.CallResult;
+import io.brine.modules.api.Host;
+import io.brine.modules.host.LocalHost;
+import io.brine.modules.host.MinionConfig;
+import io.brine.sls.config.Config;
+import io.brine.sls.value.Arguments;
+import io.brine.sls.value.Dict;
+import io.brine.sls.value.Seq;
+import io.brine.sls.value.Value;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+
+/** {@code brine-call}: runs a function on this machine, with or without a master. */
+final class CallCommand implements Command {
+  private static final Option LOCAL =
+      Option.flag("--local", "Use no master: files and pillar come from this machine.");
+  private static final Option FILE_ROOT =
+      Option.valued("--file-root", "DIR", "The file root of the base environment.");
+  private static final Option PILLAR_ROOT =
+      Option.valued("--pillar-root", "DIR", "The pillar root of the base environment.");
+  private static final Option MODULE_DIRS =
+      Option.valued("-m --module-dirs", "DIR,...", "Where extensions are.");
+  private static final Option ID = Option.valued("--id", "ID", "Be the minion with this ID.");
+  private static final Option MASTER = Option.valued("--master", "HOST", "Use this master.");
+  private static final Option CACHE = Option.valued("--cachedir", "DIR", "Keep cached files here.");
+  private static final Option GRAINS = Option.flag("-g --grains", "Show the grains.");
+  private static final Option DOC =
+      Option.flag(
+          "-d --doc --documentation", "Show the documentation of the functions that start so.");
+  private static final Option PASSTHROUGH =
+      Option.flag(
+          "--retcode-passthrough", "Exit with the function's return code, not with 0 or 1.");
+  private static final Option METADATA =
+      Option.flag("--metadata", "Show the function and its return code as well.");
+  private static final Option REFRESH =
+      Option.flag("--refresh-grains-cache", "Work the grains out anew.");
+  private static final Option SKIP_GRAINS =
+      Option.flag(
+          "--skip-grains", "Accepted for Salt's scripts: grains load only if they are used.");
+  private static final Option TIMEOUT =
+      Option.valued(
+          "-t --timeout", "SECONDS", "How long to wait for the master to accept the key.");
+
+  @Override
+  public Syntax syntax() {
+    Group call =
+        Group.of(
+            "Call",
+            LOCAL,
+            FILE_ROOT,
+            PILLAR_ROOT,
+            MODULE_DIRS,
+            ID,
+            MASTER,
+            CACHE,
+            GRAINS,
+            DOC,
+            PASSTHROUGH,
+            METADATA,
+            REFRESH,
+            SKIP_GRAINS,
+            TIMEOUT);
+    return new Syntax(
+        "brine-call",
+        "FUNCTION [ARGUMENT...] [NAME=VALUE...]",
+        "Runs a function on this machine.",
+        List.of(
+            GeneralOptions.GENERAL,
+            call,
+            FunctionArguments.OPTIONS,
+            Display.OPTIONS,
+            GeneralOptions.LOGGING));
+  }
+
+  @Override
+  public int run(CommandLine line, Terminal terminal) {
+    List<String> operands = FunctionArguments.operands(line, terminal);
+    if (operands.isEmpty() && !line.has(GRAINS) && !line.has(DOC)) {
+      throw new UsageException("a function is needed");
+    }
+    Config config =
+        Config.load(GeneralOptions.configDirectory(line), "minion").with(overrides(line));
+    Logging.configure(line, config, Optional.empty());
+    Display display = new Display(line, config.values(), terminal);
+    if (!config.text("file_client", "").equals("local")) {
+      throw new UsageException("--local is needed");
+    }
+    Host host = LocalHost.builder(MinionConfig.of(config)).build();
+    {
+      if (line.has(DOC)) {
+        Value docs = host.newJob("").call("sys.doc", Arguments.of());
+        display.documentation(
+            docs instanceof Dict byName ? byName : new Dict(),
+            operands.isEmpty() ? "" : operands.get(0));
+        return 0;
+      }
+      if (line.has(GRAINS)) {
+        display.result(new Dict().put("local", host.grains()), "", false);
+        return 0;
+      }
+      Arguments arguments = FunctionArguments.parse(line, operands.subList(1, operands.size()));
+      return report(
+          operands.get(0),
+          host.newJob(JobIds.format(System.currentTimeMillis() * 1000))
+              .run(operands.get(0), arguments),
+          line,
+          display,
+          terminal);
+    }
+  }
+
+  private static int report(
+      String function, CallResult result, CommandLine line, Display display, Terminal terminal) {
+    if (!result.returned()) {
+      terminal.remark(result.value().toString());
+      return 1;
+    }
+    if (line.has(METADATA)) {
+      Dict whole =
+          new Dict()
+              .put("fun", function)
+              .put("return", result.value())
+              .put("retcode", result.retcode());
+      display.result(new Dict().put("local", whole), "", !result.success());
+    } else {
+      display.result(new Dict().put("local", result.value()), result.output(), !result.success());
+    }
+    if (result.success()) {
+      return 0;
+    }
+    return line.has(PASSTHROUGH) && result.retcode() % 256 != 0 ? result.retcode() : 1;
+  }
+
+  private static Dict overrides(CommandLine line) {
+    Dict overrides = new Dict().put("__cli", "salt-call");
+    if (line.has(LOCAL)) {
+      overrides.put("file_client", "local");
+    }
+    if (line.has(REFRESH)) {
+      overrides.put("refresh_grains_cache", true);
+    }
+    line.text(FILE_ROOT).ifPresent(root -> overrides.put("file_roots", baseRoot(root)));
+    line.text(PILLAR_ROOT).ifPresent(root -> overrides.put("pillar_roots", baseRoot(root)));
+    line.text(MODULE_DIRS)
+        .ifPresent(
+            list -> overrides.put("module_dirs", Value.ofStrings(List.of(list.split(",", -1)))));
+    line.text(ID).ifPresent(id -> overrides.put("id", id));
+    line.text(MASTER).ifPresent(master -> overrides.put("master", master));
+    line.text(CACHE).ifPresent(directory -> overrides.put("cachedir", absolute(directory)));
+    line.integer(TIMEOUT, 0).ifPresent(seconds -> overrides.put("auth_timeout", seconds));
+    return overrides;
+  }
+
+  private static Dict baseRoot(String directory) {
+    return new Dict().put("base", Seq.of(Value.of(absolute(directory))));
+  }
+
+  private static String absolute(String path) {
+    return Path.of(path).toAbsolutePath().normalize().toString();
+  }
+}

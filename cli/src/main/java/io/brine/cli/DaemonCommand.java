@@ -1,0 +1,74 @@
+package io.brine.cli;
+
+import io.brine.cli.options.CommandLine;
+import io.brine.cli.options.Option;
+import io.brine.cli.options.Syntax;
+import io.brine.cli.options.Syntax.Group;
+import io.brine.cli.options.UsageException;
+import io.brine.sls.config.Config;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+
+/**
+ * {@code brine-master} or {@code brine-minion}: the logging, pid file and signals around a service.
+ *
+ * @param role {@code master} or {@code minion}, which also names its files
+ */
+record DaemonCommand(String role, String summary, Function<Config, Lifetime.Service> starter)
+    implements Command {
+  private static final Option DAEMON =
+      Option.flag("-d --daemon", "Go into the background once started.");
+  private static final Option PID_FILE =
+      Option.valued("--pid-file", "FILE", "Where to keep the process ID.");
+
+  @Override
+  public Syntax syntax() {
+    Group daemon = Group.of("Daemon", DAEMON, PID_FILE, Detacher.DETACHED);
+    return new Syntax(
+        name(), "", summary, List.of(GeneralOptions.GENERAL, daemon, GeneralOptions.LOGGING));
+  }
+
+  @Override
+  public int run(CommandLine line, Terminal terminal) {
+    if (!line.operands().isEmpty()) {
+      throw new UsageException("'" + line.operands().get(0) + "' follows no option");
+    }
+    if (line.has(DAEMON) && !line.has(Detacher.DETACHED)) {
+      return Detacher.detach(line.words(), terminal);
+    }
+    Config config = Config.load(GeneralOptions.configDirectory(line), role);
+    Logging.configure(line, config, Optional.of("/var/log/brine/" + role));
+    refuseOtherUser(config);
+    // The commands read these from the same file; asking for them keeps them from being reported.
+    Display.KEYS.forEach(config::value);
+    Path usual = config.rootedPath("pidfile", "/var/run/" + name() + ".pid");
+    Lifetime lifetime =
+        new Lifetime(
+            PidFile.take(line.text(PID_FILE).map(Path::of).orElse(usual), name()), terminal);
+    return lifetime.run(
+        () -> {
+          Lifetime.Service service = starter.apply(config);
+          if (line.has(Detacher.DETACHED)) {
+            Detacher.announceStart(terminal);
+          }
+          return service;
+        });
+  }
+
+  /** A JVM cannot change its user, and must not run with more rights than it was told to. */
+  private void refuseOtherUser(Config config) {
+    String actual = System.getProperty("user.name");
+    String wanted = config.text("user", actual);
+    if (!wanted.equals(actual) && actual.equals("root")) {
+      throw config.error(
+          "user",
+          "is '" + wanted + "', but " + name() + " cannot switch users: start it as that user");
+    }
+  }
+
+  private String name() {
+    return "brine-" + role;
+  }
+}

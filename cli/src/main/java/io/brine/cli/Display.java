@@ -1,0 +1,203 @@
+package io.brine.cli;
+
+import io.brine.cli.options.CommandLine;
+import io.brine.cli.options.Option;
+import io.brine.cli.options.Syntax.Group;
+import io.brine.cli.options.UsageException;
+import io.brine.cli.output.Format;
+import io.brine.cli.output.Page;
+import io.brine.cli.output.Printer;
+import io.brine.cli.output.StateStyle;
+import io.brine.sls.BrineException;
+import io.brine.sls.files.IoErrors;
+import io.brine.sls.value.Bool;
+import io.brine.sls.value.Dict;
+import io.brine.sls.value.Int;
+import io.brine.sls.value.Value;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.List;
+import java.util.Optional;
+import java.util.TreeSet;
+
+/** Shows results as the output options and the configuration ask. */
+final class Display {
+  private static final String FORMATS =
+      "nested, highstate, json, yaml, txt, raw, newline_values_only, key or quiet";
+  private static final Option OUT =
+      Option.valued("--out --output", "FORMAT", "One of " + FORMATS + ".");
+  private static final Option INDENT =
+      Option.valued(
+          "--out-indent --output-indent",
+          "N",
+          "Spaces per level in JSON and YAML; -1 for one line.");
+  private static final Option FILE =
+      Option.valued("--out-file --output-file", "FILE", "Write the results to this file.");
+  private static final Option APPEND =
+      Option.flag(
+          "--out-file-append --output-file-append", "Add to that file instead of replacing it.");
+  private static final Option NO_COLOR = Option.flag("--no-color --no-colour", "Use no colour.");
+  private static final Option FORCE_COLOR =
+      Option.flag("--force-color --force-colour", "Use colour without a terminal too.");
+  private static final Option STATE_OUTPUT =
+      Option.valued(
+          "--state-output --state_output",
+          "MODE",
+          "full, terse, mixed or changes, with or without _id.");
+  private static final Option STATE_VERBOSE =
+      Option.valued(
+          "--state-verbose --state_verbose",
+          "BOOL",
+          "False hides the states that had nothing to do.");
+  private static final Option OUTPUT_DIFF =
+      Option.flag("--output-diff", "The same as --state-verbose=False.");
+
+  static final Group OPTIONS =
+      Group.of(
+          "Output",
+          OUT,
+          INDENT,
+          FILE,
+          APPEND,
+          NO_COLOR,
+          FORCE_COLOR,
+          STATE_OUTPUT,
+          STATE_VERBOSE,
+          OUTPUT_DIFF);
+
+  /** The keys of the configuration that are read here. */
+  static final List<String> KEYS =
+      List.of(
+          "output",
+          "output_indent",
+          "output_file",
+          "color",
+          "state_output",
+          "state_verbose",
+          "state_output_diff",
+          "state_output_profile",
+          "state_output_pct",
+          "state_tabular",
+          "show_jid",
+          "show_timeout",
+          "cli_summary");
+
+  private final Terminal terminal;
+  private final Printer printer;
+  private final Optional<Path> file;
+
+  /**
+   * Fails if an option is wrong or the file cannot be written, so make it before running anything.
+   */
+  Display(CommandLine line, Dict config, Terminal terminal) {
+    this.terminal = terminal;
+    String fileName = line.text(FILE).orElse(config.text("output_file", ""));
+    this.file = fileName.isEmpty() ? Optional.empty() : Optional.of(Path.of(fileName));
+    boolean mayColor =
+        terminal.showsColor() && file.isEmpty() && isOn(config, "color") && !line.has(NO_COLOR);
+    this.printer =
+        new Printer(
+            format(line, config),
+            indent(line, config),
+            mayColor || line.has(FORCE_COLOR),
+            stateStyle(line, config));
+    if (file.isPresent()) {
+      write(
+          file.get(),
+          "",
+          line.has(APPEND) ? StandardOpenOption.APPEND : StandardOpenOption.TRUNCATE_EXISTING);
+    }
+  }
+
+  boolean isForPrograms() {
+    return printer.isForPrograms();
+  }
+
+  /** The outputter is the one that the function suggests, or empty. */
+  void result(Value value, String outputter, boolean failed) {
+    String text = printer.text(value, outputter, failed);
+    if (text.isEmpty()) {
+      return;
+    }
+    if (file.isPresent()) {
+      write(file.get(), text + "\n", StandardOpenOption.APPEND);
+    } else {
+      terminal.print(text);
+    }
+  }
+
+  /** Words that Salt prints among the results. They go to stderr if a program reads those. */
+  void comment(String text) {
+    if (isForPrograms()) {
+      terminal.remark(text);
+    } else {
+      terminal.print(Page.harmless(text));
+    }
+  }
+
+  /** Shows the documentation of the functions whose names start so. */
+  void documentation(Dict docs, String prefix) {
+    Dict wanted = new Dict();
+    for (String name : new TreeSet<>(docs.keys())) {
+      if (name.startsWith(prefix)) {
+        wanted.put(name, docs.text(name, ""));
+      }
+    }
+    if (isForPrograms()) {
+      result(wanted, "", false);
+      return;
+    }
+    for (String name : wanted.keys()) {
+      comment(name + ":\n" + wanted.text(name, "").indent(4));
+    }
+  }
+
+  private static Optional<Format> format(CommandLine line, Dict config) {
+    String name = line.text(OUT).orElse(config.text("output", ""));
+    Optional<Format> format = Format.named(name);
+    if (format.isEmpty() && !name.isEmpty()) {
+      throw new UsageException("'" + name + "' is not an outputter: use " + FORMATS);
+    }
+    // Salt's sample configuration names the default, which must not hide the format of state runs.
+    return !line.has(OUT) && name.equals("nested") ? Optional.empty() : format;
+  }
+
+  private static Optional<Integer> indent(CommandLine line, Dict config) {
+    if (!line.has(INDENT) && config.get("output_indent") instanceof Int spaces) {
+      return Optional.of((int) spaces.value());
+    }
+    return line.integer(INDENT, Integer.MIN_VALUE);
+  }
+
+  private static StateStyle stateStyle(CommandLine line, Dict config) {
+    String mode = line.text(STATE_OUTPUT).orElse(config.text("state_output", "full"));
+    boolean onlyChanges = line.has(OUTPUT_DIFF) || config.flag("state_output_diff");
+    return new StateStyle(
+        StateStyle.Detail.named(mode),
+        StateStyle.Detail.isById(mode),
+        line.truth(STATE_VERBOSE).orElse(isOn(config, "state_verbose")) && !onlyChanges,
+        isOn(config, "state_output_profile"),
+        config.flag("state_tabular"),
+        config.flag("state_output_pct"));
+  }
+
+  private static boolean isOn(Dict config, String key) {
+    return config.get(key, Bool.TRUE).truthy();
+  }
+
+  private static void write(Path file, String text, StandardOpenOption mode) {
+    try {
+      Files.write(
+          file,
+          text.getBytes(StandardCharsets.UTF_8),
+          StandardOpenOption.CREATE,
+          StandardOpenOption.WRITE,
+          mode);
+    } catch (IOException e) {
+      throw new BrineException("cannot write the output: " + IoErrors.describe(e), e);
+    }
+  }
+}

@@ -1,0 +1,223 @@
+package io.brine.cli;
+
+import io.brine.cli.RunView.Trait;
+import io.brine.cli.options.CommandLine;
+import io.brine.cli.options.Option;
+import io.brine.cli.options.Syntax;
+import io.brine.cli.options.Syntax.Group;
+import io.brine.cli.options.UsageException;
+import io.brine.sls.value.Dict;
+import io.brine.sls.value.Seq;
+import io.brine.sls.value.Value;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** {@code brine}: runs functions on minions. */
+final class JobCommand implements Command {
+  /** Each of these is named like the target type that it selects. */
+  private static final Group TARGET_TYPES =
+      Group.of(
+          "Targeting (without one of these, the target is a glob on minion IDs)",
+          Option.flag("-L --list", "IDs, separated by commas."),
+          Option.flag("-E --pcre", "A regular expression on IDs."),
+          Option.flag("-G --grain", "A grain and a glob: os:Debian."),
+          Option.flag("-P --grain-pcre", "A grain and a regular expression."),
+          Option.flag("-I --pillar", "A pillar key and a glob."),
+          Option.flag("-J --pillar-pcre", "A pillar key and a regular expression."),
+          Option.flag("-S --ipcidr", "An address or a subnet."),
+          Option.flag("-C --compound", "An expression: 'G@role:web and not web9'."),
+          Option.flag("-N --nodegroup", "A name from the master's nodegroups."));
+
+  private static final Option FAILHARD =
+      Option.flag("--failhard", "Start no further minion after a failure.");
+  private static final Option PLAN =
+      Option.flag("--batch-plan", "Show the order and timing, and run nothing.");
+
+  /** Each of these is named like its key in the request. The master checks the values. */
+  private static final Group ROLLOUT =
+      Group.of(
+          "Rollouts",
+          Option.valued("-b --batch --batch-size", "N|P%", "Keep at most so many minions at work."),
+          Option.valued(
+              "--batch-wait", "SECONDS", "Hold each slot this long after its minion returns."),
+          Option.valued("--batch-safe-limit", "N", "Roll out if at least so many minions match."),
+          Option.valued("--batch-safe-size", "N|P%", "The window for that case."),
+          FAILHARD,
+          Option.valued("--batch-max-fail", "N|P%", "Tolerate so many failures, then halt."),
+          Option.valued(
+              "--batch-check",
+              "'FUN ARG...'",
+              "Keep the slot until this function succeeds on the minion."),
+          Option.valued(
+              "--batch-check-url",
+              "URL",
+              "Keep the slot until the minion gets a 2xx answer from here."),
+          Option.valued(
+              "--batch-check-timeout", "SECONDS", "Fail a check after this long. Default: 300."),
+          Option.valued("--batch-healthy-for", "SECONDS", "The check must hold this long."),
+          Option.valued("--batch-canary", "N", "Finish so many minions before the window opens."),
+          Option.valued("--batch-by", "GRAIN", "Finish one value of this grain before the next."),
+          Option.valued("--spread", "DURATION", "Start the minions evenly over this time."),
+          PLAN);
+
+  private static final Option TIMEOUT =
+      Option.valued("-t --timeout", "SECONDS", "A minion that has not started by then never will.");
+  private static final Option TTL =
+      Option.valued("--ttl", "DURATION", "Keep the job this long for minions that are away.");
+  private static final Option SUBSET =
+      Option.valued("--subset", "N", "Run on only so many of the matching minions.");
+  private static final Option PREVIEW =
+      Option.flag("--preview-target", "List the matching minions, and run nothing.");
+  private static final Option ASYNC = Option.flag("--async", "Print the job ID, and do not wait.");
+  private static final Option STATIC =
+      Option.flag("-s --static", "Print all returns as one document, at the end.");
+  private static final Option VERBOSE =
+      Option.flag("-v --verbose", "Print the job ID, and names in the summary.");
+  private static final Option SHOW_JID = Option.flag("--show-jid", "Print the job ID first.");
+  private static final Option SUMMARY =
+      Option.flag("--summary", "End with the numbers of returns and failures.");
+  private static final Option PROGRESS =
+      Option.flag("-p --progress", "As --summary; a terminal always shows progress.");
+  private static final Option HIDE_TIMEOUT =
+      Option.flag("--hide-timeout", "Leave out minions that did not return.");
+  private static final Option PASSTHROUGH =
+      Option.flag("--retcode-passthrough", "Exit with the minions' highest return code.");
+  private static final Option SEPARATOR =
+      Option.valued(
+          "--args-separator",
+          "TEXT",
+          "What separates the arguments of fun1,fun2. Default: a comma.");
+  private static final Option DOC =
+      Option.flag("-d --doc --documentation", "Show the documentation of [TARGET] [FUNCTION].");
+
+  @Override
+  public Syntax syntax() {
+    Group job =
+        Group.of(
+            "Job",
+            TIMEOUT,
+            TTL,
+            SUBSET,
+            PREVIEW,
+            ASYNC,
+            STATIC,
+            VERBOSE,
+            SHOW_JID,
+            SUMMARY,
+            PROGRESS,
+            HIDE_TIMEOUT,
+            PASSTHROUGH,
+            SEPARATOR,
+            DOC);
+    return new Syntax(
+        "brine",
+        "TARGET FUNCTION [ARGUMENT...] [NAME=VALUE...]",
+        "Runs a function on the minions that match the target.",
+        List.of(
+            GeneralOptions.GENERAL,
+            TARGET_TYPES,
+            job,
+            ROLLOUT,
+            FunctionArguments.OPTIONS,
+            Display.OPTIONS,
+            ThinClient.LOGGING));
+  }
+
+  @Override
+  public int run(CommandLine line, Terminal terminal) {
+    Dict request = request(line, operands(line, terminal));
+    ThinClient client = new ThinClient(line, terminal);
+    return client.follow(request, traits(line, client.config(), request));
+  }
+
+  private static List<String> operands(CommandLine line, Terminal terminal) {
+    List<String> operands = new ArrayList<>(FunctionArguments.operands(line, terminal));
+    if (line.has(DOC)) {
+      if (operands.size() < 2) {
+        operands.add(0, "*");
+      }
+      operands.add(1, "sys.doc");
+    } else if (line.has(PREVIEW) && operands.size() == 1) {
+      operands.add("test.ping");
+    }
+    if (operands.size() < 2) {
+      throw new UsageException("a target and a function are needed");
+    }
+    return operands;
+  }
+
+  private static Dict request(CommandLine line, List<String> operands) {
+    Dict request = functions(line, operands.get(1), operands.subList(2, operands.size()));
+    Optional<Option> type = line.oneOf(TARGET_TYPES.options());
+    request
+        .put("tgt", operands.get(0))
+        .put("tgt_type", type.isPresent() ? keyOf(type.get()) : "glob");
+    for (Option option : ROLLOUT.options()) {
+      if (line.has(option)) {
+        request.put(
+            keyOf(option),
+            option.takesValue() ? Value.of(line.text(option).orElseThrow()) : Value.of(true));
+      }
+    }
+    // As in Salt, a timeout of 0 stands for the default.
+    if (line.integer(TIMEOUT, 0).orElse(0) > 0) {
+      request.put("timeout", line.integer(TIMEOUT, 0).orElseThrow());
+    }
+    if (line.has(SUBSET)) {
+      request.put("subset", line.integer(SUBSET, 1).orElseThrow());
+    }
+    if (line.has(TTL)) {
+      request.put("ttl", line.text(TTL).orElseThrow());
+    }
+    if (line.has(PREVIEW)) {
+      request.put("preview", true);
+    }
+    return request.put("async", line.has(ASYNC));
+  }
+
+  private static Dict functions(CommandLine line, String names, List<String> words) {
+    if (!names.contains(",")) {
+      return OperatorApi.request("local", names, FunctionArguments.parse(line, words));
+    }
+    List<String> functions = List.of(names.split(",", -1));
+    Seq arguments = new Seq();
+    for (List<String> group :
+        FunctionArguments.split(words, line.text(SEPARATOR).orElse(","), functions.size())) {
+      arguments.add(FunctionArguments.parse(line, group).toSaltList());
+    }
+    return new Dict()
+        .put("client", "local")
+        .put("fun", Value.ofStrings(functions))
+        .put("arg", arguments);
+  }
+
+  private static Set<Trait> traits(CommandLine line, Dict config, Dict request) {
+    Set<Trait> traits = EnumSet.noneOf(Trait.class);
+    for (Trait trait : Trait.values()) {
+      boolean wanted =
+          switch (trait) {
+            case ASYNC -> line.has(ASYNC);
+            case STATIC -> line.has(STATIC);
+            case VERBOSE -> line.has(VERBOSE);
+            case SHOW_JID -> line.has(SHOW_JID) || config.flag("show_jid");
+            case SUMMARY -> line.has(SUMMARY) || line.has(PROGRESS) || config.flag("cli_summary");
+            case HIDE_ABSENT ->
+                line.has(HIDE_TIMEOUT) || !config.get("show_timeout", Value.of(true)).truthy();
+            case FAILHARD -> line.has(FAILHARD);
+            case PASS_RETCODE -> line.has(PASSTHROUGH);
+            case DOCUMENTATION -> request.text("fun", "").equals("sys.doc");
+          };
+      if (wanted) {
+        traits.add(trait);
+      }
+    }
+    return traits;
+  }
+
+  private static String keyOf(Option option) {
+    return option.name().substring(2).replace('-', '_');
+  }
+}

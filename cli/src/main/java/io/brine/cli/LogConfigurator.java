@@ -1,0 +1,129 @@
+package io.brine.cli;
+
+import ch.qos.logback.classic.Level;
+import ch.qos.logback.classic.Logger;
+import ch.qos.logback.classic.LoggerContext;
+import ch.qos.logback.classic.filter.ThresholdFilter;
+import ch.qos.logback.classic.spi.Configurator;
+import ch.qos.logback.classic.spi.ILoggingEvent;
+import ch.qos.logback.classic.spi.ThrowableProxyUtil;
+import ch.qos.logback.core.ConsoleAppender;
+import ch.qos.logback.core.LayoutBase;
+import ch.qos.logback.core.OutputStreamAppender;
+import ch.qos.logback.core.encoder.LayoutWrappingEncoder;
+import ch.qos.logback.core.rolling.FixedWindowRollingPolicy;
+import ch.qos.logback.core.rolling.RollingFileAppender;
+import ch.qos.logback.core.rolling.SizeBasedTriggeringPolicy;
+import ch.qos.logback.core.spi.ContextAwareBase;
+import ch.qos.logback.core.status.NopStatusListener;
+import ch.qos.logback.core.util.FileSize;
+import io.brine.cli.output.Page;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.time.ZoneId;
+import java.time.format.DateTimeFormatter;
+
+/** Sets Logback up from {@link Logging}. Logback finds this class as a service. */
+public final class LogConfigurator extends ContextAwareBase implements Configurator {
+  private static final FileSize MAX_FILE_SIZE = new FileSize(50L << 20);
+  private static final int OLD_FILES = 4;
+
+  @Override
+  public ExecutionStatus configure(LoggerContext loggers) {
+    loggers.getStatusManager().add(new NopStatusListener());
+    Logging settings = Logging.current();
+    Level console = Level.toLevel(settings.console());
+    Level file = settings.file().isPresent() ? Level.toLevel(settings.fileLevel()) : Level.OFF;
+    Level finest = console.isGreaterOrEqual(file) ? file : console;
+
+    Logger root = loggers.getLogger(Logger.ROOT_LOGGER_NAME);
+    root.setLevel(forLibraries(finest));
+    loggers.getLogger("io.brine").setLevel(finest);
+    settings
+        .loggers()
+        .forEach((name, level) -> loggers.getLogger(name).setLevel(Level.toLevel(level)));
+
+    ConsoleAppender<ILoggingEvent> stderr = new ConsoleAppender<>();
+    stderr.setTarget("System.err");
+    attach(root, stderr, console, false);
+    if (file != Level.OFF && !attach(root, rolling(settings.file().orElseThrow()), file, true)) {
+      loggers
+          .getLogger(LogConfigurator.class)
+          .warn("Cannot write the log file {}", settings.file().orElseThrow());
+    }
+    return ExecutionStatus.DO_NOT_INVOKE_NEXT_IF_ANY;
+  }
+
+  /** Kafka warns of much that is routine, so the libraries stay two steps quieter than Brine. */
+  private static Level forLibraries(Level own) {
+    return switch (own.toInt()) {
+      case Level.OFF_INT -> Level.OFF;
+      case Level.DEBUG_INT -> Level.WARN;
+      case Level.TRACE_INT -> Level.INFO;
+      default -> Level.ERROR;
+    };
+  }
+
+  private RollingFileAppender<ILoggingEvent> rolling(Path file) {
+    RollingFileAppender<ILoggingEvent> appender = new RollingFileAppender<>();
+    appender.setFile(file.toString());
+    FixedWindowRollingPolicy names = new FixedWindowRollingPolicy();
+    names.setContext(getContext());
+    names.setParent(appender);
+    names.setFileNamePattern(file + ".%i");
+    names.setMaxIndex(OLD_FILES);
+    names.start();
+    SizeBasedTriggeringPolicy<ILoggingEvent> size = new SizeBasedTriggeringPolicy<>();
+    size.setContext(getContext());
+    size.setMaxFileSize(MAX_FILE_SIZE);
+    size.start();
+    appender.setRollingPolicy(names);
+    appender.setTriggeringPolicy(size);
+    return appender;
+  }
+
+  private boolean attach(
+      Logger root, OutputStreamAppender<ILoggingEvent> appender, Level level, boolean dated) {
+    LayoutWrappingEncoder<ILoggingEvent> encoder = new LayoutWrappingEncoder<>();
+    encoder.setCharset(StandardCharsets.UTF_8);
+    encoder.setLayout(new SaltLayout(dated));
+    ThresholdFilter threshold = new ThresholdFilter();
+    threshold.setLevel(level.toString());
+    threshold.start();
+    appender.setContext(getContext());
+    appender.setEncoder(encoder);
+    appender.addFilter(threshold);
+    appender.start();
+    root.addAppender(appender);
+    return appender.isStarted();
+  }
+
+  /** Lines like Salt's, so that the patterns of a site's log tools still match. */
+  private static final class SaltLayout extends LayoutBase<ILoggingEvent> {
+    private static final DateTimeFormatter TIME =
+        DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss,SSS");
+
+    private final boolean dated;
+
+    SaltLayout(boolean dated) {
+      this.dated = dated;
+    }
+
+    @Override
+    public String doLayout(ILoggingEvent event) {
+      StringBuilder line = new StringBuilder();
+      if (dated) {
+        TIME.formatTo(event.getInstant().atZone(ZoneId.systemDefault()), line);
+        line.append(" [").append(event.getLoggerName()).append(']');
+      }
+      String level = event.getLevel() == Level.WARN ? "WARNING" : event.getLevel().toString();
+      line.append('[').append(level).append(" ".repeat(8 - level.length())).append("] ");
+      // Indented, a message's further lines cannot pass for entries of their own.
+      line.append(event.getFormattedMessage().replace("\n", "\n    ")).append('\n');
+      if (event.getThrowableProxy() != null) {
+        line.append(ThrowableProxyUtil.asString(event.getThrowableProxy()).indent(4));
+      }
+      return Page.harmless(line.toString());
+    }
+  }
+}

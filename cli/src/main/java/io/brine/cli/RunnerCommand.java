@@ -1,0 +1,58 @@
+package io.brine.cli;
+
+import io.brine.cli.RunView.Trait;
+import io.brine.cli.options.CommandLine;
+import io.brine.cli.options.Option;
+import io.brine.cli.options.Syntax;
+import io.brine.cli.options.Syntax.Group;
+import io.brine.sls.value.Arguments;
+import io.brine.sls.value.Dict;
+import io.brine.sls.value.Value;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** {@code brine-run}: runs a function on the master. */
+final class RunnerCommand implements Command {
+  private static final Option ASYNC = Option.flag("--async", "Print the job ID, and do not wait.");
+  private static final Option TIMEOUT =
+      Option.valued("-t --timeout", "SECONDS", "How long manage.* waits for minions.");
+  private static final Option DOC =
+      Option.flag(
+          "-d --doc --documentation", "Show the documentation of the runners that start so.");
+  private static final Set<String> TIMED = Set.of("manage.up", "manage.down", "manage.status");
+
+  @Override
+  public Syntax syntax() {
+    return new Syntax(
+        "brine-run",
+        "FUNCTION [ARGUMENT...] [NAME=VALUE...]",
+        "Runs a runner, such as state.orchestrate or jobs.list_jobs, on the master.",
+        List.of(
+            GeneralOptions.GENERAL,
+            Group.of("Run", ASYNC, TIMEOUT, DOC),
+            FunctionArguments.OPTIONS,
+            Display.OPTIONS,
+            ThinClient.LOGGING));
+  }
+
+  @Override
+  public int run(CommandLine line, Terminal terminal) {
+    List<String> operands = FunctionArguments.operands(line, terminal);
+    ThinClient client = new ThinClient(line, terminal);
+    if (line.has(DOC) || operands.isEmpty()) {
+      if (client.api().call("runner", "doc.runner", Arguments.of()) instanceof Dict docs) {
+        client.display().documentation(docs, operands.isEmpty() ? "" : operands.get(0));
+      }
+      return 0;
+    }
+    String function = operands.get(0);
+    Arguments arguments = FunctionArguments.parse(line, operands.subList(1, operands.size()));
+    Optional<Integer> timeout = line.integer(TIMEOUT, 0);
+    if (timeout.isPresent() && TIMED.contains(function) && !arguments.keywords().has("timeout")) {
+      arguments = arguments.with("timeout", Value.of(timeout.get()));
+    }
+    Dict request = OperatorApi.request("runner", function, arguments).put("async", line.has(ASYNC));
+    return client.follow(request, line.has(ASYNC) ? Set.of(Trait.ASYNC) : Set.of());
+  }
+}

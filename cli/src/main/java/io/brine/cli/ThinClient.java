@@ -1,0 +1,52 @@
+package io.brine.cli;
+
+import io.brine.cli.RunView.Trait;
+import io.brine.cli.options.CommandLine;
+import io.brine.cli.options.Option;
+import io.brine.cli.options.Syntax.Group;
+import io.brine.sls.config.Config;
+import io.brine.sls.value.Dict;
+import java.util.Set;
+
+/**
+ * What {@code brine}, {@code brine-run} and {@code brine-key} share. The master does their work, so
+ * they start quickly: nothing that they reach may load Kafka, Avro or a logging framework.
+ */
+final class ThinClient {
+  static final Group LOGGING =
+      Group.of(
+          "Logging",
+          Option.valued(
+              "-l --log-level",
+              "LEVEL",
+              "Accepted for Salt's scripts. The master does the work, and logs it."));
+
+  private final Terminal terminal;
+  private final Dict config;
+  private final Display display;
+  private final OperatorApi api;
+
+  ThinClient(CommandLine line, Terminal terminal) {
+    this.terminal = terminal;
+    this.config = Config.load(GeneralOptions.configDirectory(line), "master").values();
+    this.display = new Display(line, config, terminal);
+    this.api = new OperatorApi(config);
+  }
+
+  Dict config() {
+    return config;
+  }
+
+  Display display() {
+    return display;
+  }
+
+  OperatorApi api() {
+    return api;
+  }
+
+  /** Sends the request, prints what comes of it, and gives the exit code. */
+  int follow(Dict request, Set<Trait> traits) {
+    return new Attachment(api, terminal, request, new RunView(terminal, display, traits)).follow();
+  }
+}

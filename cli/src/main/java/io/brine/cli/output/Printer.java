@@ -1,0 +1,121 @@
+package io.brine.cli.output;
+
+import io.brine.sls.python.JsonWriter;
+import io.brine.sls.value.Dict;
+import io.brine.sls.value.Seq;
+import io.brine.sls.value.Value;
+import io.brine.sls.yaml.YamlWriter;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * Turns results into text, in which no control character of theirs is left.
+ *
+ * @param chosen the format that the user asked for; without one, each result suggests its own
+ * @param indent the spaces per level; a negative number puts JSON and YAML on one line
+ */
+public record Printer(
+    Optional<Format> chosen, Optional<Integer> indent, boolean colored, StateStyle states) {
+
+  /** Whether a program is going to read the output, so that remarks must stay out of it. */
+  public boolean isForPrograms() {
+    Format format = chosen.orElse(Format.NESTED);
+    return format != Format.NESTED && format != Format.HIGHSTATE && format != Format.KEY;
+  }
+
+  /** The text has no line break at its end, and may be empty. */
+  public String text(Value value, String suggested, boolean failed) {
+    Format own = Format.named(suggested).orElse(Format.NESTED);
+    String text =
+        switch (chosen.orElse(own)) {
+          case NESTED -> nested(value, failed);
+          case HIGHSTATE ->
+              suggested.isEmpty() || own == Format.HIGHSTATE
+                  ? highstate(value, failed)
+                  : nested(value, failed);
+          case KEY -> value instanceof Dict statuses ? keys(statuses) : nested(value, failed);
+          case JSON -> json(value, indent.orElse(4), false);
+          case YAML -> Page.harmless(yaml(value));
+          case TXT -> Page.harmless(txt(value));
+          case RAW -> Page.harmless(value.toString());
+          case NEWLINE_VALUES_ONLY -> Page.harmless(valuesOnly(value));
+          case QUIET -> "";
+        };
+    return text.stripTrailing();
+  }
+
+  /** JSON as Python writes it, with letters as they are and all control characters escaped. */
+  public static String json(Value value, int indent, boolean sorted) {
+    JsonWriter writer = JsonWriter.DEFAULT.withEnsureAscii(false).withSortKeys(sorted);
+    String json = (indent < 0 ? writer : writer.withIndent(indent)).write(value);
+    StringBuilder safe = new StringBuilder(json.length());
+    for (int at = 0; at < json.length(); at++) {
+      char each = json.charAt(at);
+      if (each >= 0x7f && Character.isISOControl(each)) {
+        safe.append(String.format(Locale.ROOT, "\\u%04x", (int) each));
+      } else {
+        safe.append(each);
+      }
+    }
+    return safe.toString();
+  }
+
+  private String nested(Value value, boolean failed) {
+    Page page = new Page(colored);
+    new NestedOutput(page, failed).write(value, 0);
+    return page.toString();
+  }
+
+  private String highstate(Value value, boolean failed) {
+    if (!(value instanceof Dict hosts)) {
+      return nested(value, failed);
+    }
+    Page page = new Page(colored);
+    new HighstateOutput(page, states).write(hosts);
+    return page.toString();
+  }
+
+  private String keys(Dict statuses) {
+    Page page = new Page(colored);
+    KeyOutput.write(statuses, page);
+    return page.toString();
+  }
+
+  private String yaml(Value value) {
+    YamlWriter usual = YamlWriter.BLOCK;
+    int spaces = indent.orElse(usual.indent());
+    if (spaces < 0) {
+      return YamlWriter.FLOW.write(value);
+    }
+    // PyYAML takes only these widths.
+    int width = spaces > 1 && spaces < 10 ? spaces : usual.indent();
+    return new YamlWriter(
+            usual.layout(), usual.sortKeys(), width, usual.width(), usual.allowUnicode())
+        .write(value);
+  }
+
+  private static String txt(Value value) {
+    if (!(value instanceof Dict results)) {
+      return value.toString();
+    }
+    StringBuilder text = new StringBuilder();
+    for (Map.Entry<Value, Value> result : results.entries().entrySet()) {
+      for (String line : result.getValue().toString().lines().toList()) {
+        text.append(result.getKey()).append(": ").append(line).append('\n');
+      }
+    }
+    return text.toString();
+  }
+
+  private static String valuesOnly(Value value) {
+    Iterable<Value> results =
+        value instanceof Dict mapping ? mapping.entries().values() : Seq.of(value);
+    StringBuilder text = new StringBuilder();
+    for (Value result : results) {
+      text.append(result instanceof Seq list ? String.join("\n", list.strings()) : result)
+          .append('\n');
+    }
+    return text.toString();
+  }
+}

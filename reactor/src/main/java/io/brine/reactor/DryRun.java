@@ -1,0 +1,133 @@
+package io.brine.reactor;
+
+import io.brine.bus.JobIds;
+import io.brine.schemas.Cause;
+import io.brine.schemas.Event;
+import io.brine.schemas.ReactorEntry;
+import io.brine.schemas.Throttled;
+import io.brine.schemas.Trigger;
+import io.brine.sls.value.Dict;
+import io.brine.sls.value.Seq;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Shows what rules would do, and requests nothing. Templates are rendered for real, so a function
+ * that one calls does run.
+ */
+public final class DryRun implements AutoCloseable {
+  private final ReactorHost host;
+  private final RuleRenderer renderer;
+  private final RuleMatcher matcher;
+  private final BiConsumer<Event, Dict> findings;
+  private boolean paced = true;
+
+  /**
+   * The findings are each reaction as {@code {sls, id, type, fun, tgt, arg, kwarg}} and each fault
+   * as {@code {sls, line, error}}, with the event that led to it.
+   */
+  public DryRun(Rules rules, ReactorHost host, Duration budget, BiConsumer<Event, Dict> findings) {
+    this.host = host;
+    this.findings = findings;
+    this.renderer = new RuleRenderer(host, budget);
+    this.matcher =
+        new RuleMatcher(
+            rules,
+            host,
+            renderer,
+            new Ledger(new Memory(), ReactorProcessor.MAX_PACED_KEYS),
+            new Recorder());
+  }
+
+  /** Tries one event as if every throttle, debounce and threshold let it through. */
+  public void test(Event event) {
+    paced = false;
+    matcher.match(event);
+    paced = true;
+  }
+
+  /** Takes the next of a series of events, which come in the order of their times. */
+  public void replay(Event event) {
+    advanceTo(Instant.ofEpochMilli(event.getTime()));
+    matcher.match(event);
+  }
+
+  /** Lets time pass, so that debounced rules fire. */
+  public void advanceTo(Instant time) {
+    boolean more = true;
+    while (more) {
+      more = matcher.expireOne(time.toEpochMilli());
+    }
+  }
+
+  @Override
+  public void close() {
+    renderer.close();
+  }
+
+  private final class Recorder implements RuleMatcher.Effects {
+    @Override
+    public void react(Reaction reaction, Rule rule, Trigger trigger) {
+      // Building the request checks the reaction as the live reactor would.
+      host.request(reaction, JobIds.format(0), Cause.newBuilder().build());
+      Dict finding =
+          new Dict()
+              .put("sls", reaction.file())
+              .put("id", reaction.id())
+              .put("type", reaction.kind().toString())
+              .put("fun", reaction.function())
+              .put("tgt", reaction.target())
+              .put("arg", Seq.copyOf(reaction.arguments().positional()))
+              .put("kwarg", reaction.arguments().keywords());
+      if (reaction.kind() == Reaction.Kind.LOCAL && !reaction.targetType().equals("glob")) {
+        finding.put("tgt_type", reaction.targetType());
+      }
+      if (!reaction.options().isEmpty()) {
+        finding.put("options", reaction.options());
+      }
+      findings.accept(trigger.getEvent(), finding);
+    }
+
+    @Override
+    public void handOver(String group, Trigger trigger) {
+      trigger.setAdmitted(trigger.getAdmitted() || !paced);
+      matcher.consider(trigger, trigger.getEvent().getTime());
+    }
+
+    @Override
+    public void fail(Fault fault, Event event) {
+      findings.accept(
+          event,
+          new Dict()
+              .put("sls", fault.file())
+              .put("line", fault.line())
+              .put("error", fault.error()));
+    }
+
+    @Override
+    public void throttled(Rule rule, Throttled window) {}
+
+    @Override
+    public boolean isLate() {
+      return false;
+    }
+  }
+
+  private static final class Memory implements Ledger.Storage {
+    private final Map<String, ReactorEntry> entries = new HashMap<>();
+
+    @Override
+    public @Nullable ReactorEntry get(String key) {
+      return entries.get(key);
+    }
+
+    @Override
+    public void put(String key, @Nullable ReactorEntry entry) {
+      entries.compute(key, (same, old) -> entry);
+    }
+  }
+}

@@ -1,0 +1,53 @@
+package io.brine.reactor;
+
+import io.brine.bus.Traces;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.apache.kafka.streams.processor.api.Processor;
+import org.apache.kafka.streams.processor.api.ProcessorContext;
+import org.apache.kafka.streams.processor.api.Record;
+
+/**
+ * Publishes the records of {@code reactor_topics} as events, which are matched when they are read
+ * back. It has no store, so those topics may come and go with any number of partitions.
+ */
+@SuppressWarnings("NullAway.Init") // Streams calls init before anything else.
+final class OutsideProcessor implements Processor<String, byte[], String, byte[]> {
+  static final String NAME = "translate";
+
+  private final ReactorTopology parts;
+  private final Intake intake;
+  private final Map<String, OutsideTopic> topics;
+  private Outlet outlet;
+
+  OutsideProcessor(ReactorTopology parts) {
+    this.parts = parts;
+    this.intake = new Intake(parts.bus().codec(), parts.host());
+    this.topics =
+        parts.config().topics().stream()
+            .collect(Collectors.toMap(OutsideTopic::name, Function.identity()));
+  }
+
+  @Override
+  public void init(ProcessorContext<String, byte[]> context) {
+    outlet = new Outlet(context, parts.bus().codec(), NAME);
+  }
+
+  @Override
+  public void process(Record<String, byte[]> input) {
+    // A tombstone of a compacted topic is no event.
+    if (input.value() != null) {
+      outlet.handle(
+          input, place -> translate(Objects.requireNonNull(topics.get(place.topic())), input));
+    }
+  }
+
+  private void translate(OutsideTopic topic, Record<String, byte[]> input) {
+    String key = input.key() == null ? "" : input.key();
+    outlet.publish(
+        intake.outside(
+            topic, key, input.value(), outlet.timeOf(input), Traces.read(input.headers())));
+  }
+}

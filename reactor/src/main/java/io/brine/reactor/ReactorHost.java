@@ -1,0 +1,28 @@
+package io.brine.reactor;
+
+import io.brine.schemas.Cause;
+import io.brine.schemas.Request;
+import io.brine.sls.files.FileSource;
+import io.brine.sls.render.Renderer;
+import io.brine.sls.value.Dict;
+
+/** What the reactor needs from the master that hosts it. Several threads call it at once. */
+public interface ReactorHost {
+  /** Renders with the master's functions and options, and imports from its file roots. */
+  Renderer renderer();
+
+  /** The master's {@code grains} and {@code pillar}, in a copy that a template may change. */
+  Dict variables();
+
+  /** The files that {@code salt://} names. */
+  FileSource files();
+
+  /** The request that runs the reaction. A {@code BrineException} says why there can be none. */
+  Request request(Reaction reaction, String jid, Cause cause);
+
+  /** Whether a minion has this ID, which an outside publisher then may not claim. */
+  boolean isMinion(String id);
+
+  /** Whether so many requests wait that events should stay in Kafka for now. */
+  boolean isBacklogged();
+}

@@ -1,0 +1,157 @@
+package io.brine.reactor;
+
+import io.brine.reactor.RuleFiles.RuleFile;
+import io.brine.schemas.Event;
+import io.brine.schemas.ReactorEntry;
+import io.brine.schemas.Source;
+import io.brine.schemas.Throttled;
+import io.brine.schemas.Trigger;
+import io.brine.sls.BrineException;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * Takes an event through the rules to its reactions, for the live reactor and for dry runs alike.
+ * Whatever goes wrong with one file or one reaction is a {@link Fault}, and the others go on.
+ */
+final class RuleMatcher {
+  /** What the matcher causes. A {@link BrineException} from one of these is the rule's fault. */
+  interface Effects {
+    void react(Reaction reaction, Rule rule, Trigger trigger);
+
+    /** Has the matcher that keeps this group {@link #consider} the trigger, soon. */
+    void handOver(String group, Trigger trigger);
+
+    void fail(Fault fault, Event event);
+
+    /** A throttle's window has closed on events that it held back. */
+    void throttled(Rule rule, Throttled window);
+
+    /** Whether rendering should be put off, because much time has passed since the last commit. */
+    boolean isLate();
+  }
+
+  private final Rules rules;
+  private final RuleFiles files;
+  private final RuleRenderer renderer;
+  private final Ledger paces;
+  private final Effects effects;
+
+  RuleMatcher(Rules rules, ReactorHost host, RuleRenderer renderer, Ledger paces, Effects effects) {
+    this.rules = rules;
+    this.files = new RuleFiles(host);
+    this.renderer = renderer;
+    this.paces = paces;
+    this.effects = effects;
+  }
+
+  void match(Event event) {
+    if (isOwnRunnerEvent(event)) {
+      return;
+    }
+    Set<String> seenRules = new HashSet<>();
+    Set<String> seenFiles = new HashSet<>();
+    for (Rule rule : rules.matching(event.getTag())) {
+      try {
+        Optional<String> key = renderer.keyOf(rule, event);
+        if (key.isPresent() && seenRules.add(rule.definition())) {
+          advance(
+              rule,
+              new Trigger(rule.definition(), key.get(), event, rule.pace().isEmpty()),
+              seenFiles);
+        }
+      } catch (BrineException e) {
+        effects.fail(Fault.of(rule.name(), e), event);
+      }
+    }
+  }
+
+  /** Takes up a trigger that was handed over. */
+  void consider(Trigger trigger, long now) {
+    Rule rule = RuleReader.restore(trigger.getRule());
+    if (trigger.getAdmitted()) {
+      admit(rule, trigger);
+      return;
+    }
+    String group = rule.group(trigger.getKey());
+    Pace.Decision decision = rule.pace().orElseThrow().decide(paces.get(group), trigger, now);
+    paces.put(group, decision.next().orElse(null));
+    decision.ended().ifPresent(this::settle);
+    if (decision.fires()) {
+      admit(rule, trigger);
+    }
+  }
+
+  /** Ends one throttle, debounce or threshold whose time is over; false if there is none. */
+  boolean expireOne(long now) {
+    Optional<ReactorEntry> expired = paces.takeExpired(now);
+    expired.ifPresent(this::settle);
+    return expired.isPresent();
+  }
+
+  private void settle(ReactorEntry entry) {
+    if (entry.getState() instanceof Trigger debounced) {
+      admit(RuleReader.restore(debounced.getRule()), debounced);
+    } else if (entry.getState() instanceof Throttled window && window.getSuppressed() > 0) {
+      effects.throttled(RuleReader.restore(window.getFirst().getRule()), window);
+    }
+  }
+
+  private void admit(Rule rule, Trigger trigger) {
+    advance(
+        rule,
+        new Trigger(trigger.getRule(), trigger.getKey(), trigger.getEvent(), true),
+        new HashSet<>());
+  }
+
+  private void advance(Rule rule, Trigger trigger, Set<String> seenFiles) {
+    // Putting a serial rule off could let a later event overtake this one.
+    if (!trigger.getAdmitted() || (effects.isLate() && !rule.serial())) {
+      effects.handOver(rule.group(trigger.getKey()), trigger);
+      return;
+    }
+    for (String reference : rule.files()) {
+      for (RuleFile file : resolve(reference, trigger.getEvent())) {
+        if (seenFiles.add(file.name())) {
+          fire(file, rule, trigger);
+        }
+      }
+    }
+  }
+
+  private List<RuleFile> resolve(String reference, Event event) {
+    try {
+      return files.resolve(reference);
+    } catch (RuntimeException e) {
+      effects.fail(Fault.of(reference, e), event);
+      return List.of();
+    }
+  }
+
+  private void fire(RuleFile file, Rule rule, Trigger trigger) {
+    List<Reaction> reactions;
+    try {
+      reactions = renderer.reactions(file, trigger.getEvent());
+    } catch (BrineException e) {
+      effects.fail(Fault.of(file.name(), e), trigger.getEvent());
+      return;
+    }
+    for (Reaction reaction : reactions) {
+      try {
+        effects.react(reaction, rule, trigger);
+      } catch (BrineException e) {
+        effects.fail(
+            new Fault(file.name(), 0, "'" + reaction.id() + "': " + e.getMessage()),
+            trigger.getEvent());
+      }
+    }
+  }
+
+  /** Salt passes over these too, so that a rule on every runner's return may start a runner. */
+  private static boolean isOwnRunnerEvent(Event event) {
+    return event.getCause().getSource() == Source.REACTOR
+        && (event.getTag().startsWith("salt/run/") || event.getTag().startsWith("salt/wheel/"));
+  }
+}

@@ -1,0 +1,102 @@
+package io.brine.reactor;
+
+import io.brine.reactor.ReactionParser.Ordered;
+import io.brine.reactor.RuleFiles.RuleFile;
+import io.brine.schemas.Event;
+import io.brine.sls.BrineException;
+import io.brine.sls.render.Expression;
+import io.brine.sls.render.Renderer;
+import io.brine.sls.value.Dict;
+import io.brine.sls.value.Json;
+import io.brine.sls.value.Value;
+import io.brine.sls.yaml.Document;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Evaluates a rule's expressions and files for an event. Each has its own time budget. */
+final class RuleRenderer implements AutoCloseable {
+  private static final int MAX_REACTIONS = 10_000;
+  private static final int MAX_KEY_CHARS = 1000;
+
+  private final ReactorHost host;
+  private final Duration limit;
+  private final TimeBudget budget;
+
+  RuleRenderer(ReactorHost host, Duration limit) {
+    this.host = host;
+    this.limit = limit;
+    this.budget = new TimeBudget(limit);
+  }
+
+  /** The event's key under this rule, or nothing if its {@code when} is false. */
+  Optional<String> keyOf(Rule rule, Event event) {
+    if (rule.when().isEmpty() && rule.key().isEmpty()) {
+      return Optional.of("");
+    }
+    return budget.run(
+        () -> {
+          Dict variables = variables(event);
+          if (rule.when().isPresent() && !evaluate(rule.when().get(), variables).truthy()) {
+            return Optional.empty();
+          }
+          String key = rule.key().map(each -> evaluate(each, variables).toString()).orElse("");
+          if (key.length() > MAX_KEY_CHARS) {
+            throw new BrineException("its key is longer than " + MAX_KEY_CHARS + " characters");
+          }
+          return Optional.of(key);
+        });
+  }
+
+  /** The file's reactions in order. If one is malformed there are none, as in Salt. */
+  List<Reaction> reactions(RuleFile file, Event event) {
+    return budget.run(
+        () -> read(file.name(), renderer().renderSls(file.template(), variables(event))));
+  }
+
+  private Value evaluate(Expression expression, Dict variables) {
+    try {
+      return renderer().evaluate(expression, variables);
+    } catch (BrineException e) {
+      throw new BrineException("in '" + expression + "': " + Fault.of("", e).error(), e);
+    }
+  }
+
+  private static List<Reaction> read(String file, Document document) {
+    if (!(document.value() instanceof Dict blocks)) {
+      throw new BrineException(
+          "it renders to a " + document.value().typeName() + ", not to a mapping of IDs");
+    }
+    List<Ordered> reactions = new ArrayList<>();
+    for (Map.Entry<Value, Value> block : blocks.entries().entrySet()) {
+      String id = block.getKey().toString();
+      try {
+        reactions.addAll(new ReactionParser(file, id).parse(block.getValue()));
+      } catch (BrineException e) {
+        throw document.place(id).error("'" + id + "': " + e.getMessage());
+      }
+    }
+    if (reactions.size() > MAX_REACTIONS) {
+      throw new BrineException("it has more than " + MAX_REACTIONS + " reactions");
+    }
+    reactions.sort(Comparator.comparingLong(Ordered::order));
+    return reactions.stream().map(Ordered::reaction).toList();
+  }
+
+  private Renderer renderer() {
+    return host.renderer().withBudget(limit).withUntrusted("tag", "data");
+  }
+
+  /** The data is read anew each time, since a template may change it. */
+  private Dict variables(Event event) {
+    return host.variables().put("tag", event.getTag()).put("data", Json.parse(event.getData()));
+  }
+
+  @Override
+  public void close() {
+    budget.close();
+  }
+}
