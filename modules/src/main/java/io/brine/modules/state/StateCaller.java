@@ -205,7 +205,12 @@ public final class StateCaller {
     if (!name.equals(chunk.low().get("name")) && !result.extras().has("name")) {
       result = result.withExtra("name", name);
     }
-    return misspellings.isEmpty() ? result : withWarnings(result, misspellings);
+    if (misspellings.isEmpty()) {
+      return result;
+    }
+    return result.isFailure()
+        ? result.withComment(result.comment() + "\n" + String.join("\n", misspellings))
+        : withWarnings(result, misspellings);
   }
 
   private static StateResult withWarnings(StateResult result, List<String> more) {
