@@ -87,7 +87,7 @@ final class RuleRenderer implements AutoCloseable {
   }
 
   private Renderer renderer() {
-    return host.renderer().withBudget(limit).withUntrusted("tag", "data");
+    return host.renderer().withBudget(limit).withGuardedOutput();
   }
 
   /** The data is read anew each time, since a template may change it. */

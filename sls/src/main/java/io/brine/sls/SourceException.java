@@ -5,6 +5,7 @@ public class SourceException extends BrineException {
   private final String file;
   private final int line;
   private final String reason;
+  private final String context;
 
   /**
    * The line counts from 1, and is 0 if unknown. The context is an excerpt or chain of includes.
@@ -19,6 +20,7 @@ public class SourceException extends BrineException {
     this.file = file;
     this.line = line;
     this.reason = reason;
+    this.context = context;
   }
 
   public SourceException(String file, int line, String reason) {
@@ -31,6 +33,10 @@ public class SourceException extends BrineException {
 
   public int line() {
     return line;
+  }
+
+  public String context() {
+    return context;
   }
 
   public String reason() {

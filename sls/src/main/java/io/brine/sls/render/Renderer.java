@@ -1,11 +1,13 @@
 package io.brine.sls.render;
 
-import io.brine.sls.BrineException;
+import io.brine.sls.jinja.Jinja;
 import io.brine.sls.value.Dict;
+import io.brine.sls.value.Str;
 import io.brine.sls.value.Value;
 import io.brine.sls.yaml.Document;
-import io.brine.sls.yaml.Yaml;
 import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
 
 /**
  * Renders SLS files and file templates. It is immutable, and cheap to make. A fault is a {@code
@@ -16,59 +18,57 @@ import java.time.Duration;
  * {@code sls}, {@code slspath}, {@code tpldir} and their kin, unless the variables have them.
  */
 public final class Renderer {
-  private final TemplateSource source;
-  private final Functions functions;
-  private final Dict opts;
+  private final JinjaSetup jinja;
+  private final Map<String, Stage> stages;
 
   /** The options are Salt's: {@code renderer}, {@code jinja_env} and so on are read from them. */
   public Renderer(TemplateSource source, Functions functions, Dict opts) {
-    this.source = source;
-    this.functions = functions;
-    this.opts = opts;
+    this(new JinjaSetup(source, functions, opts, null, false), Map.of());
+  }
+
+  private Renderer(JinjaSetup jinja, Map<String, Stage> stages) {
+    this.jinja = jinja;
+    this.stages = stages;
   }
 
   /** Adds a renderer that {@code #!} lines can name. */
-  @SuppressWarnings("DoNotCallSuggester")
   public Renderer withStage(String name, Stage stage) {
-    throw missing();
+    Map<String, Stage> more = new HashMap<>(stages);
+    more.put(name, stage);
+    return new Renderer(jinja, more);
   }
 
-  /** Limits the time of each render. */
+  /** Limits the time of each render. A function that is running is not interrupted. */
   public Renderer withBudget(Duration budget) {
-    return this;
+    return new Renderer(
+        new JinjaSetup(jinja.source(), jinja.functions(), jinja.opts(), budget, jinja.guarded()),
+        stages);
   }
 
-  /** Text inside these variables, when printed, cannot change the structure of an SLS. */
-  public Renderer withUntrusted(String... variables) {
-    return this;
+  /** Printed data, whatever its source, cannot change the structure of an SLS. */
+  public Renderer withGuardedOutput() {
+    return new Renderer(
+        new JinjaSetup(jinja.source(), jinja.functions(), jinja.opts(), jinja.budget(), true),
+        stages);
   }
 
   /** Renders through the {@code #!} line, or the default pipeline. An empty file gives {}. */
   public Document renderSls(Template template, Dict variables) {
-    return renderSls(template, variables, opts.text("renderer", "jinja|yaml"));
+    return renderSls(template, variables, jinja.opts().text("renderer", "jinja|yaml"));
   }
 
   /** As above, with the pipeline for a text that has no {@code #!} line. */
   public Document renderSls(Template template, Dict variables, String defaultPipeline) {
-    Document document = Yaml.read(renderText(template, variables), template.path());
-    return document.value().truthy() ? document : document.withValue(new Dict());
+    return new Pipeline(jinja, stages, template, variables).run(defaultPipeline);
   }
 
   /** Renders Jinja only. */
   public String renderText(Template template, Dict variables) {
-    if (template.text().contains("{{") || template.text().contains("{%")) {
-      throw missing();
-    }
-    return template.text();
+    String text = jinja.render(template, variables).text();
+    return jinja.guarded() ? Jinja.unguard(new Str(text)).toString() : text;
   }
 
-  @SuppressWarnings("DoNotCallSuggester")
   public Value evaluate(Expression expression, Dict variables) {
-    throw missing();
-  }
-
-  private BrineException missing() {
-    return new BrineException(
-        "Jinja is not available in this build (" + source + ", " + functions + ")");
+    return jinja.evaluate(expression, variables);
   }
 }

@@ -1,0 +1,45 @@
+package io.brine.sls.jinja;
+
+import io.brine.sls.Place;
+import io.brine.sls.value.Value;
+import org.jspecify.annotations.Nullable;
+
+/** The {@code for} tag. Each pass has a scope of its own. */
+record ForLoop(
+    Place place,
+    Target target,
+    Expr items,
+    @Nullable Expr condition,
+    boolean recursive,
+    Body body,
+    Body otherwise)
+    implements Statement {
+  @Override
+  public Flow run(Scope scope, Output out) {
+    return iterate(items.evaluate(scope), 0, scope, out);
+  }
+
+  Flow iterate(Value iterable, int depth, Scope scope, Output out) {
+    Loop loop = new Loop(this, Coerce.items(iterable), depth, scope);
+    boolean ran = false;
+    while (loop.advance()) {
+      ran = true;
+      Scope pass = scope.child();
+      pass.set("loop", loop);
+      target.assign(loop.current(), pass);
+      if (body.run(pass, out) == Flow.BREAK) {
+        break;
+      }
+    }
+    return ran ? Flow.NEXT : otherwise.run(scope.child(), out);
+  }
+
+  boolean accepts(Value item, Scope scope) {
+    if (condition == null) {
+      return true;
+    }
+    Scope trial = scope.child();
+    target.assign(item, trial);
+    return condition.evaluate(trial).truthy();
+  }
+}

@@ -1,0 +1,68 @@
+package io.brine.sls.jinja;
+
+import io.brine.sls.value.Arguments;
+import io.brine.sls.value.None;
+import io.brine.sls.value.Value;
+import java.util.Collection;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The {@code salt} variable, one of its modules, or one function: the name has 0, 1 or 2 parts. */
+final class SaltFunctions implements HasAttributes, Invocable {
+  private final Host host;
+  private final String name;
+
+  SaltFunctions(Host host, String name) {
+    this.host = host;
+    this.name = name;
+  }
+
+  @Override
+  public @Nullable Value attribute(String part) {
+    if (name.isEmpty() && part.equals("get")) {
+      return Builtin.of(
+          "get(key, default)",
+          call ->
+              has(call.get("key").toString())
+                  ? new SaltFunctions(host, call.string("key"))
+                  : call.get("default", None.NONE));
+    }
+    String full = qualify(part);
+    return !full.contains(".") || has(full) ? new SaltFunctions(host, full) : null;
+  }
+
+  String qualify(String part) {
+    return name.isEmpty() ? part : name + "." + part;
+  }
+
+  boolean has(String function) {
+    return host.hasFunction(function);
+  }
+
+  /**
+   * Whether this is a module of which no function exists. Listing them is slow, so only tests ask.
+   */
+  boolean isMissingModule() {
+    Collection<String> names =
+        name.isEmpty() || name.contains(".") ? List.of() : host.functionNames();
+    return !names.isEmpty()
+        && names.stream().noneMatch(function -> function.startsWith(name + "."));
+  }
+
+  @Override
+  public Collection<String> attributeNames() {
+    return host.functionNames();
+  }
+
+  @Override
+  public Value call(Arguments arguments, Scope caller) {
+    Value result = host.call(name, arguments);
+    caller.render().limits().step();
+    return result;
+  }
+
+  @Override
+  public String toString() {
+    return name.isEmpty() ? "<salt>" : "<function " + name + ">";
+  }
+}

@@ -1,0 +1,95 @@
+package io.brine.sls.render;
+
+import io.brine.sls.LineMap;
+import io.brine.sls.jinja.Host;
+import io.brine.sls.jinja.Jinja;
+import io.brine.sls.jinja.Syntax;
+import io.brine.sls.value.Arguments;
+import io.brine.sls.value.Dict;
+import io.brine.sls.value.Value;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Sets Jinja up for a template as Salt does: its options, its variables and its files. */
+record JinjaSetup(
+    TemplateSource source,
+    Functions functions,
+    Dict opts,
+    @Nullable Duration budget,
+    boolean guarded) {
+  Jinja.Rendered render(Template template, Dict variables) {
+    Syntax syntax = syntax(template.sls().isEmpty() ? "jinja_env" : "jinja_sls_env");
+    if (syntax.isLiteral(template.text())) {
+      return new Jinja.Rendered(template.text(), LineMap.of(template.path(), template.text()));
+    }
+    Dict all = location(template).put("opts", opts).putAll(variables);
+    return jinja(template.saltenv(), syntax).render(template.path(), template.text(), all);
+  }
+
+  Value evaluate(Expression expression, Dict variables) {
+    return jinja("base", syntax("jinja_env"))
+        .evaluate(expression.parsed(), new Dict().put("opts", opts).putAll(variables));
+  }
+
+  private Jinja jinja(String saltenv, Syntax syntax) {
+    return new Jinja(
+        new Environment(source, functions, saltenv),
+        syntax,
+        opts.flag("allow_undefined"),
+        budget,
+        guarded);
+  }
+
+  private Syntax syntax(String option) {
+    Dict settings = opts.dict(option).copy();
+    for (String older : List.of("trim_blocks", "lstrip_blocks")) {
+      if (opts.flag("jinja_" + older)) {
+        settings.put(older, true);
+      }
+    }
+    return Syntax.of(settings);
+  }
+
+  private static Dict location(Template template) {
+    String path = template.path();
+    String directory = path.substring(0, Math.max(0, path.lastIndexOf('/')));
+    return new Dict()
+        .put("saltenv", template.saltenv())
+        .put("sls", template.sls())
+        .put("slspath", directory)
+        .put("sls_path", directory.replace('/', '_'))
+        .put("slsdotpath", directory.replace('/', '.'))
+        .put("slscolonpath", directory.replace('/', ':'))
+        .put("tplpath", path)
+        .put("tplfile", path)
+        .put("tpldir", directory.isEmpty() ? "." : directory)
+        .put("tpldot", directory.replace('/', '.'))
+        .put("proxy", new Dict());
+  }
+
+  private record Environment(TemplateSource source, Functions functions, String saltenv)
+      implements Host {
+    @Override
+    public Optional<String> read(String path) {
+      return source.read(saltenv, path);
+    }
+
+    @Override
+    public boolean hasFunction(String name) {
+      return functions.has(name);
+    }
+
+    @Override
+    public Value call(String name, Arguments arguments) {
+      return functions.call(name, arguments);
+    }
+
+    @Override
+    public Collection<String> functionNames() {
+      return functions.names();
+    }
+  }
+}

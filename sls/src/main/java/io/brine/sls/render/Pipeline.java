@@ -1,0 +1,166 @@
+package io.brine.sls.render;
+
+import io.brine.sls.LineMap;
+import io.brine.sls.Place;
+import io.brine.sls.SourceException;
+import io.brine.sls.jinja.Jinja;
+import io.brine.sls.python.Text;
+import io.brine.sls.value.Dict;
+import io.brine.sls.value.Seq;
+import io.brine.sls.value.Str;
+import io.brine.sls.value.Value;
+import io.brine.sls.yaml.Document;
+import io.brine.sls.yaml.Yaml;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeSet;
+
+/** One SLS on its way through the renderers of its {@code #!} line. */
+final class Pipeline {
+  private static final List<String> BUILT_IN = List.of("jinja", "yaml", "json", "text");
+
+  private final JinjaSetup jinja;
+  private final Map<String, Stage> stages;
+  private final Template template;
+  private final Dict variables;
+  private Document document;
+  private LineMap lines;
+
+  Pipeline(JinjaSetup jinja, Map<String, Stage> stages, Template template, Dict variables) {
+    this.jinja = jinja;
+    this.stages = stages;
+    this.template = template;
+    this.variables = variables;
+    String text = Text.withoutByteOrderMark(template.text());
+    this.document = Document.of(new Str(text), template.path());
+    this.lines = LineMap.of(template.path(), text);
+  }
+
+  Document run(String defaultPipeline) {
+    String text = document.value().toString();
+    if (text.isBlank()) {
+      return document.withValue(new Dict());
+    }
+    boolean named = text.startsWith("#!") && !text.startsWith("#!/");
+    String pipeline = named ? text.lines().findFirst().orElseThrow().substring(2) : defaultPipeline;
+    for (String step : Text.split(modernName(pipeline.strip()), "|", -1)) {
+      List<String> words = Text.words(step, 1);
+      apply(words.isEmpty() ? "" : words.get(0), words.size() == 2 ? words.get(1).strip() : "");
+    }
+    return jinja.guarded() ? document.withValue(Jinja.unguard(document.value())) : document;
+  }
+
+  private static String modernName(String pipeline) {
+    return switch (pipeline) {
+      case "yaml_jinja" -> "jinja|yaml";
+      case "json_jinja" -> "jinja|json";
+      default -> pipeline;
+    };
+  }
+
+  private void apply(String name, String argument) {
+    if (!isAllowed(name)) {
+      throw fault(
+          "The renderer '" + name + "' is disallowed by renderer_whitelist or renderer_blacklist.");
+    }
+    switch (name) {
+      case "jinja" -> jinja(argument);
+      case "yaml" -> yaml();
+      case "json" -> json();
+      case "text" -> document = document.withValue(new Str(withoutPipelineLine(text(name), false)));
+      default ->
+          document =
+              document.withValue(
+                  stage(name).render(document.value(), argument, template, variables));
+    }
+  }
+
+  private boolean isAllowed(String name) {
+    Dict opts = jinja.opts();
+    boolean listed =
+        !(opts.get("renderer_whitelist") instanceof Seq allowed)
+            || allowed.isEmpty()
+            || allowed.strings().contains(name);
+    return listed
+        && !(opts.get("renderer_blacklist") instanceof Seq refused
+            && refused.strings().contains(name));
+  }
+
+  private void jinja(String argument) {
+    if (!argument.isEmpty() && !argument.equals("-s")) {
+      throw fault("Unknown renderer option: " + argument);
+    }
+    Jinja.Rendered rendered =
+        jinja.render(
+            new Template(template.saltenv(), template.path(), template.sls(), text("jinja")),
+            variables);
+    document = document.withValue(new Str(rendered.text()));
+    lines = rendered.lines();
+  }
+
+  private void yaml() {
+    document = Yaml.read(text("yaml"), lines);
+    markOrdered(document.value());
+    if (!document.value().truthy()) {
+      document = document.withValue(new Dict());
+    }
+  }
+
+  private static void markOrdered(Value value) {
+    if (value instanceof Dict dict) {
+      for (Value item : dict.markOrdered().entries().values()) {
+        markOrdered(item);
+      }
+    } else if (value instanceof Seq list) {
+      for (Value item : list) {
+        markOrdered(item);
+      }
+    }
+  }
+
+  private void json() {
+    String text = withoutPipelineLine(text("json"), true);
+    document =
+        document.withValue(text.isBlank() ? new Dict() : new Jinja.Rendered(text, lines).json());
+  }
+
+  private static String withoutPipelineLine(String text, boolean keepLineBreak) {
+    if (!text.startsWith("#!")) {
+      return text;
+    }
+    int end = text.indexOf('\n');
+    return end < 0 ? "" : text.substring(keepLineBreak ? end : end + 1);
+  }
+
+  private String text(String renderer) {
+    if (document.value() instanceof Str text) {
+      return text.value();
+    }
+    throw fault(
+        "The renderer '"
+            + renderer
+            + "' needs text, but the one before it gave a "
+            + document.value().typeName()
+            + ".");
+  }
+
+  private Stage stage(String name) {
+    Stage stage = stages.get(name);
+    if (stage == null) {
+      List<String> known = new ArrayList<>(BUILT_IN);
+      known.addAll(new TreeSet<>(stages.keySet()));
+      throw fault(
+          "The renderer '"
+              + name
+              + "' is not available. Brine has "
+              + String.join(", ", known)
+              + ".");
+    }
+    return stage;
+  }
+
+  private SourceException fault(String reason) {
+    return new Place(template.path(), 1, template.text()).error(reason);
+  }
+}
