@@ -1,0 +1,269 @@
+package io.brine.modules.archive;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.brine.modules.api.InvocationException;
+import io.brine.modules.api.JobContext;
+import io.brine.modules.fs.Accounts;
+import io.brine.modules.fs.Mode;
+import io.brine.modules.fs.Permissions;
+import io.brine.modules.process.Command;
+import io.brine.modules.process.Platform;
+import io.brine.sls.BrineException;
+import io.brine.sls.files.IoErrors;
+import java.io.BufferedInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Stream;
+import java.util.zip.GZIPInputStream;
+import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
+import org.apache.commons.compress.archivers.tar.TarArchiveInputStream;
+import org.apache.commons.compress.archivers.zip.ZipArchiveEntry;
+import org.apache.commons.compress.archivers.zip.ZipFile;
+import org.apache.commons.compress.compressors.bzip2.BZip2CompressorInputStream;
+import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
+import org.jspecify.annotations.Nullable;
+
+/** A tar or zip file, read as a stream of entries. */
+final class Archive implements AutoCloseable {
+  private static final int MAX_ENTRIES = 1_000_000;
+  private static final int MAX_LINK_BYTES = 4096;
+
+  enum Format {
+    TAR,
+    ZIP;
+
+    /** The named format, or else the one that the file's name suggests. */
+    static Format of(@Nullable String given, String fileName) {
+      String name = fileName.toLowerCase(Locale.ROOT);
+      if (given == null
+          && name.matches(".*\\.(tar(\\.(gz|bz2|xz|zst|lzma))?|tgz|tbz2?|txz|tlz|tzst)")) {
+        return TAR;
+      }
+      if (given == null && !name.endsWith(".zip")) {
+        throw new InvocationException(
+            "Could not guess archive_format from the value of the 'source' argument. Please set archive_format to tar or zip");
+      }
+      return given == null
+          ? ZIP
+          : Stream.of(values())
+              .filter(format -> format.name().equalsIgnoreCase(given))
+              .findFirst()
+              .orElseThrow(
+                  () ->
+                      new InvocationException(
+                          "Invalid archive_format '" + given + "'. Use tar or zip"));
+    }
+
+    @Override
+    public String toString() {
+      return name().toLowerCase(Locale.ROOT);
+    }
+  }
+
+  interface Visitor {
+    void visit(Entry entry, InputStream content) throws IOException;
+  }
+
+  private final JobContext job;
+  private final Path file;
+  private final Format format;
+  private final UnpackOptions options;
+  private final boolean isRoot = Accounts.currentUser().id() == 0;
+  private final Map<String, String> owners = new HashMap<>();
+  private @Nullable Path expanded;
+
+  Archive(JobContext job, Path file, Format format, UnpackOptions options) {
+    this.job = job;
+    this.file = file;
+    this.format = format;
+    this.options = options;
+  }
+
+  /** Reads the whole table of contents, which also finds a damaged or unsafe archive. */
+  List<Entry> entries() {
+    List<Entry> entries = new ArrayList<>();
+    try {
+      forEach(
+          (entry, content) -> {
+            if (entries.size() == MAX_ENTRIES) {
+              throw new BrineException("The archive has more than " + MAX_ENTRIES + " entries");
+            }
+            entries.add(entry);
+          });
+    } catch (IOException damaged) {
+      throw new BrineException(
+          "Unable to list the contents of the "
+              + format
+              + " archive: "
+              + IoErrors.describe(damaged),
+          damaged);
+    }
+    return entries;
+  }
+
+  /** Salt reports a zip's directories with a final slash, and a tar's without. */
+  String reportedName(Entry entry) {
+    return format == Format.ZIP ? entry.name() : entry.name().replaceFirst("/+$", "");
+  }
+
+  void forEach(Visitor visitor) throws IOException {
+    if (format == Format.TAR) {
+      readTar(visitor);
+    } else {
+      readZip(visitor);
+    }
+  }
+
+  private void readTar(Visitor visitor) throws IOException {
+    try (InputStream raw = Files.newInputStream(plainOrCommon());
+        TarArchiveInputStream tar = new TarArchiveInputStream(decompress(raw), UTF_8.name())) {
+      for (TarArchiveEntry member = tar.getNextEntry();
+          member != null;
+          member = tar.getNextEntry()) {
+        job.checkCancelled();
+        if (!member.isCheckSumOK()) {
+          throw new IOException("it is not a tar file, or is damaged");
+        }
+        if (!options.skips(member.getName())) {
+          visitor.visit(describe(member), tar);
+        }
+      }
+    }
+  }
+
+  private Entry describe(TarArchiveEntry member) {
+    if (member.isCharacterDevice() || member.isBlockDevice() || member.isFIFO()) {
+      throw new BrineException(
+          "The archive's entry '"
+              + member.getName()
+              + "' is a device or a pipe, which is not supported");
+    }
+    Entry.Kind kind =
+        member.isLink() ? Entry.Kind.HARDLINK : kind(member.isDirectory(), member.isSymbolicLink());
+    Permissions permissions = Permissions.UNMANAGED;
+    if (isRoot && options.sameOwner()) {
+      permissions =
+          new Permissions(
+              known(Accounts.USERS, member.getUserName(), member.getLongUserId()),
+              known(Accounts.GROUPS, member.getGroupName(), member.getLongGroupId()),
+              null);
+    }
+    String link =
+        member.isLink()
+            ? Entry.relative(options.stripped(member.getLinkName())).toString()
+            : member.getLinkName();
+    return new Entry(
+        member.getName(),
+        Entry.relative(options.stripped(member.getName())),
+        kind,
+        member.getRealSize(),
+        permissions.withMode(new Mode(member.getMode() & 07777)),
+        link,
+        member.getLastModifiedTime());
+  }
+
+  /**
+   * The name if this host has it, else the number. A miss starts a process, so it is remembered.
+   */
+  private String known(Accounts accounts, String name, long id) {
+    return owners.computeIfAbsent(
+        (accounts.equals(Accounts.USERS) ? "user " : "group ") + id + " " + name,
+        key -> accounts.find(name).isPresent() ? name : Long.toString(id));
+  }
+
+  private static Entry.Kind kind(boolean directory, boolean symlink) {
+    if (symlink) {
+      return Entry.Kind.SYMLINK;
+    }
+    return directory ? Entry.Kind.DIRECTORY : Entry.Kind.FILE;
+  }
+
+  private static InputStream decompress(InputStream raw) throws IOException {
+    BufferedInputStream in = new BufferedInputStream(raw, 1 << 16);
+    in.mark(4);
+    byte[] magic = in.readNBytes(4);
+    in.reset();
+    if (GzipCompressorInputStream.matches(magic, magic.length)) {
+      return new GZIPInputStream(in, 1 << 16);
+    }
+    return BZip2CompressorInputStream.matches(magic, magic.length)
+        ? new BZip2CompressorInputStream(in, true)
+        : in;
+  }
+
+  /** The file, after the host's xz or zstd has expanded it if it needs one of them. */
+  private Path plainOrCommon() throws IOException {
+    if (expanded != null) {
+      return expanded;
+    }
+    String magic;
+    try (InputStream in = Files.newInputStream(file)) {
+      magic = HexFormat.of().formatHex(in.readNBytes(4));
+    }
+    boolean xz = magic.equals("fd377a58") || magic.startsWith("5d0000");
+    if (!xz && !magic.equals("28b52ffd")) {
+      return file;
+    }
+    Path plain =
+        Files.createTempFile(
+            Files.createDirectories(job.host().cacheDirectory()), "archive", ".tar");
+    expanded = plain;
+    String tool = xz ? "xz" : "zstd";
+    Platform platform = Platform.current();
+    job.execute(
+            Command.shell(
+                tool
+                    + " -dc < "
+                    + platform.quote(file.toString())
+                    + " > "
+                    + platform.quote(plain.toString())))
+        .orThrow("Unable to expand the archive with " + tool);
+    return plain;
+  }
+
+  private void readZip(Visitor visitor) throws IOException {
+    try (ZipFile zip = ZipFile.builder().setPath(file).get()) {
+      for (ZipArchiveEntry member : Collections.list(zip.getEntries())) {
+        job.checkCancelled();
+        if (member.getGeneralPurposeBit().usesEncryption()) {
+          throw new BrineException("The archive is password-protected, which is not supported");
+        }
+        try (InputStream content = zip.getInputStream(member)) {
+          String link =
+              member.isUnixSymlink() ? new String(content.readNBytes(MAX_LINK_BYTES), UTF_8) : "";
+          Mode mode =
+              options.sameModes() && member.getUnixMode() != 0
+                  ? new Mode(member.getUnixMode() & 07777)
+                  : null;
+          visitor.visit(
+              new Entry(
+                  member.getName(),
+                  Entry.relative(member.getName()),
+                  kind(member.isDirectory(), member.isUnixSymlink()),
+                  member.getSize(),
+                  Permissions.UNMANAGED.withMode(mode),
+                  link,
+                  null),
+              content);
+        }
+      }
+    }
+  }
+
+  @Override
+  public void close() throws IOException {
+    if (expanded != null) {
+      Files.deleteIfExists(expanded);
+    }
+  }
+}
