@@ -1,0 +1,126 @@
+package io.brine.master.dispatch;
+
+import io.brine.bus.Bus;
+import io.brine.bus.Follower;
+import io.brine.bus.Topic;
+import io.brine.master.request.Options;
+import io.brine.schemas.Setting;
+import io.brine.sls.value.Dict;
+import io.brine.sls.value.Json;
+import io.brine.sls.value.Value;
+import io.brine.worker.engine.DispatchSettings;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.RecordMetadata;
+
+/**
+ * The dispatch settings of the cluster. A change is written to {@code control}, whose offset orders
+ * it among those of all masters, and is then handed to every partition of the engine.
+ */
+public final class Control implements AutoCloseable {
+  /** The settings that both the master's configuration and {@code dispatch.set_config} can give. */
+  public static final List<String> LIMITS =
+      List.of("reject_new", "max_runs_per_partition", "max_queued", "rate");
+
+  private static final String PAUSE = "pause";
+  private static final Duration PATIENCE = Duration.ofSeconds(30);
+
+  /** Below any offset, so that what an operator has set wins over the configuration file. */
+  private static final long CONFIGURED = -1;
+
+  private final Bus bus;
+  private final Producer<String, byte[]> producer;
+  private final EngineClient engine;
+  private final Map<String, Setting> latest = new ConcurrentHashMap<>();
+  private final Follower follower;
+
+  public Control(Bus bus, Producer<String, byte[]> producer, EngineClient engine, Dict config) {
+    this.bus = bus;
+    this.producer = producer;
+    this.engine = engine;
+    Options options = new Options(config);
+    LIMITS.forEach(
+        name ->
+            latest.put(name, new Setting(name, Json.write(checked(options, name)), CONFIGURED)));
+    this.follower =
+        Follower.start(
+            bus,
+            "control",
+            List.of(Topic.CONTROL),
+            record -> {
+              Setting setting = bus.codec().decode(record.value(), Setting.class);
+              latest.put(
+                  setting.getName(),
+                  new Setting(setting.getName(), setting.getValue(), record.offset()));
+            });
+  }
+
+  /** Reads the topic and repeats it to the engine, in case a master died between the two writes. */
+  public void announce() {
+    follower.catchUp(PATIENCE);
+    engine.announce(forEngine());
+  }
+
+  public Pause pause() {
+    Setting setting = latest.get(PAUSE);
+    return setting == null ? Pause.NEVER : Pause.fromJson(setting.getValue());
+  }
+
+  public DispatchSettings settings() {
+    return DispatchSettings.of(forEngine());
+  }
+
+  /** Returns once every partition obeys it. */
+  public void setPause(Pause pause) {
+    write(PAUSE, pause.toJson());
+    engine.configure(forEngine(), pause.by());
+  }
+
+  /** Changes those of the {@link #LIMITS} that are given, or none if one is wrong. */
+  public void setLimits(Options changes, String user) {
+    Map<String, Value> values = new LinkedHashMap<>();
+    LIMITS.stream().filter(changes::has).forEach(name -> values.put(name, checked(changes, name)));
+    values.forEach((name, value) -> write(name, Json.write(value)));
+    engine.configure(forEngine(), user);
+  }
+
+  @Override
+  public void close() {
+    follower.close();
+  }
+
+  private static Value checked(Options options, String name) {
+    DispatchSettings defaults = DispatchSettings.DEFAULTS;
+    return switch (name) {
+      case "reject_new" -> Value.of(options.flag(name, defaults.rejectNew()));
+      case "max_runs_per_partition" ->
+          Value.of(options.count(name, 1, defaults.maxRunsPerPartition()));
+      case "max_queued" -> Value.of(options.count(name, 1, defaults.maxQueued()));
+      default -> Value.of(options.amount(name, defaults.rate()));
+    };
+  }
+
+  private void write(String name, String json) {
+    RecordMetadata written =
+        Bus.acknowledged(
+            producer.send(bus.record(Topic.CONTROL, name, new Setting(name, json, 0L))));
+    follower.awaitRecord(written, PATIENCE);
+  }
+
+  private List<Setting> forEngine() {
+    List<Setting> settings = new ArrayList<>();
+    for (Setting setting : latest.values()) {
+      if (setting.getName().equals(PAUSE)) {
+        settings.addAll(Pause.fromJson(setting.getValue()).settings(setting.getVersion()));
+      } else {
+        settings.add(setting);
+      }
+    }
+    return settings;
+  }
+}

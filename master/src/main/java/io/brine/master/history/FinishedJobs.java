@@ -1,0 +1,94 @@
+package io.brine.master.history;
+
+import io.brine.bus.JobIds;
+import java.time.Instant;
+import java.time.format.DateTimeParseException;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/**
+ * Where to find each finished run and each of its jobs, oldest first, in about 70 bytes apiece.
+ * There is no index: look-ups are rare, want recent jobs, and scan a full list in milliseconds.
+ */
+final class FinishedJobs {
+  static final int MAX_ENTRIES = 1_000_000;
+  private static final Pattern JID = Pattern.compile("[0-9]{20}");
+
+  /** Job IDs are held as microseconds. */
+  static final class Entry {
+    private final long job;
+    private final long run;
+    private final long endedAt;
+    final int partition;
+    final long firstOffset;
+    final Listing listing;
+    long lastOffset;
+
+    private Entry(long job, Run owner, long run, long lastOffset, Listing listing) {
+      this.job = job;
+      this.run = run;
+      this.endedAt = owner.updatedAt();
+      this.partition = owner.partition();
+      this.firstOffset = owner.firstOffset();
+      this.lastOffset = lastOffset;
+      this.listing = listing;
+    }
+
+    String jobId() {
+      return JobIds.format(job);
+    }
+
+    String runId() {
+      return JobIds.format(run);
+    }
+  }
+
+  private final Deque<Entry> entries = new ArrayDeque<>();
+
+  void add(String jobId, Run run, long lastOffset, Listing listing) {
+    entries.addLast(new Entry(micros(jobId), run, micros(run.jid()), lastOffset, listing));
+    if (entries.size() > MAX_ENTRIES) {
+      entries.removeFirst();
+    }
+  }
+
+  /** The entry of the run that has this ID, or that sent the job with this ID. */
+  Optional<Entry> runOf(String jobId) {
+    return find(micros(jobId))
+        .flatMap(entry -> entry.job == entry.run ? Optional.of(entry) : find(entry.run));
+  }
+
+  void forgetBefore(long time) {
+    while (!entries.isEmpty() && entries.getFirst().endedAt < time) {
+      entries.removeFirst();
+    }
+  }
+
+  List<Entry> all() {
+    return List.copyOf(entries);
+  }
+
+  private Optional<Entry> find(long job) {
+    for (Iterator<Entry> newest = entries.descendingIterator(); job >= 0 && newest.hasNext(); ) {
+      Entry entry = newest.next();
+      if (entry.job == job) {
+        return Optional.of(entry);
+      }
+    }
+    return Optional.empty();
+  }
+
+  /** -1 for text that is no job ID. */
+  private static long micros(String jid) {
+    try {
+      Instant time = JID.matcher(jid).matches() ? JobIds.timeOf(jid) : null;
+      return time == null ? -1 : time.getEpochSecond() * 1_000_000 + time.getNano() / 1000;
+    } catch (DateTimeParseException e) {
+      return -1;
+    }
+  }
+}

@@ -1,0 +1,314 @@
+package io.brine.master.history;
+
+import io.brine.schemas.Output;
+import io.brine.schemas.Receipt;
+import io.brine.schemas.Request;
+import io.brine.schemas.RunRecord;
+import io.brine.schemas.RunState;
+import io.brine.schemas.RunStatus;
+import io.brine.sls.BrineException;
+import io.brine.sls.value.Json;
+import io.brine.sls.value.None;
+import io.brine.sls.value.Value;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a master knows of runs, all of it derived from the {@code runs} topic.
+ *
+ * <p>Unfinished runs are held whole. Of a finished one only a listing and a range of offsets stay,
+ * for {@code keep_jobs_seconds}; its details are read again when they are asked for.
+ */
+public final class JobCache {
+  /** Past this, unfinished runs keep the offsets of their returns instead of the text. */
+  private static final long MAX_LIVE_BYTES = 48L << 20;
+
+  private static final long MAX_REPLAYED_BYTES = 32L << 20;
+  private static final int SHARED_LISTINGS = 1024;
+
+  private final RunLog log;
+  private final Duration keep;
+  private final Clock clock;
+  private final Receipts receipts = new Receipts();
+  private final Map<String, Run> live = new LinkedHashMap<>();
+  private final Map<String, Integer> runningByKey = new HashMap<>();
+  private final Map<Listing, Listing> sharedListings = new HashMap<>();
+  private final FinishedJobs finished = new FinishedJobs();
+  private final RecentRuns recent = new RecentRuns();
+  private long liveBytes;
+  private volatile boolean loaded;
+
+  /** A {@code keep} of zero sets no time limit. */
+  public JobCache(RunLog log, Duration keep, Clock clock) {
+    this.log = log;
+    this.keep = keep;
+    this.clock = clock;
+  }
+
+  public Receipts receipts() {
+    return receipts;
+  }
+
+  /** Takes the next record of a partition. One thread calls this. */
+  public synchronized void accept(int partition, long offset, RunRecord record) {
+    if (record.getBody() instanceof Receipt receipt) {
+      receipts.accept(partition, receipt);
+      return;
+    }
+    Run run = live.get(record.getJid());
+    if (run != null) {
+      advance(run, offset, record);
+    } else if (record.getBody() instanceof RunState state
+        && state.getRequest() != null
+        && recent.get(record.getJid()) == null) {
+      run =
+          new Run(
+              record.getJid(),
+              partition,
+              offset,
+              state.getAcceptedAt(),
+              shared(Listing.of(state.getRequest())));
+      live.put(run.jid(), run);
+      liveBytes += run.weight();
+      advance(run, offset, record);
+    } else {
+      correct(offset, record);
+    }
+  }
+
+  /** The run with this ID, or the one that sent the job with this ID. */
+  public Optional<Run> find(String jid) {
+    awaitHistory();
+    Optional<Run> known = findKnown(jid);
+    if (known.isPresent()) {
+      return known;
+    }
+    log.catchUp();
+    return findKnown(jid);
+  }
+
+  /** As {@link #find}, but an unknown ID is the user's mistake. */
+  public Run get(String jid) {
+    return find(jid)
+        .orElseThrow(
+            () ->
+                new BrineException(
+                    "There is no job " + jid + ", or it is older than keep_jobs_seconds"));
+  }
+
+  /** As {@link #get}, but the job must be a run of its own, not a step's. */
+  public Run run(String jid) {
+    Run run = get(jid);
+    if (!run.jid().equals(jid)) {
+      throw new BrineException(
+          "Job " + jid + " is a step of orchestration " + run.jid() + "; name that instead");
+    }
+    return run;
+  }
+
+  /** The queued and running runs, in order of arrival. */
+  public List<Run> unfinished() {
+    awaitHistory();
+    synchronized (this) {
+      return List.copyOf(live.values());
+    }
+  }
+
+  public synchronized int runningWithKey(String concurrencyKey) {
+    return runningByKey.getOrDefault(concurrencyKey, 0);
+  }
+
+  /** Every run and job that is kept, by job ID. */
+  public Map<String, Listing> listings() {
+    awaitHistory();
+    List<Run> unfinished;
+    List<FinishedJobs.Entry> entries;
+    synchronized (this) {
+      expire();
+      unfinished = List.copyOf(live.values());
+      entries = finished.all();
+    }
+    Map<String, Listing> listings = new TreeMap<>();
+    unfinished.forEach(run -> listings.putAll(run.listings()));
+    for (FinishedJobs.Entry entry : entries) {
+      String jobId = entry.jobId();
+      if (entry.listing.isAbridged()) {
+        findKnown(jobId)
+            .map(run -> run.listings().get(jobId))
+            .ifPresent(whole -> listings.put(jobId, whole));
+      } else {
+        listings.put(jobId, entry.listing);
+      }
+    }
+    return listings;
+  }
+
+  /** The request that started a run, secrets still sealed. */
+  public Request request(Run run) {
+    List<Request> found = new ArrayList<>();
+    log.replay(
+        run.jid(),
+        run.partition(),
+        run.firstOffset(),
+        run.firstOffset(),
+        record -> {
+          if (record.getBody() instanceof RunState state && state.getRequest() != null) {
+            found.add(state.getRequest());
+          }
+        });
+    if (found.isEmpty()) {
+      throw new BrineException("The request of job " + run.jid() + " is no longer kept");
+    }
+    return found.get(0);
+  }
+
+  /** The value that a minion or a task returned. */
+  public Value read(Run run, Output output) {
+    return parse(json(run, output));
+  }
+
+  /** The same as JSON, for a reader that counts its size. */
+  public String json(Run run, Output output) {
+    if (!output.getJson().isEmpty()) {
+      return output.getJson();
+    }
+    return log.output(run.partition(), output.getOffset())
+        .orElse("\"The return is no longer kept\"");
+  }
+
+  /** A minion's malformed return must not hide those of the others. */
+  public static Value parse(String json) {
+    try {
+      return json.isEmpty() ? None.NONE : Json.parse(json);
+    } catch (BrineException e) {
+      return Value.of("The return cannot be read: " + e.getMessage());
+    }
+  }
+
+  /** After a start, the topic is read to its end before any question is answered. */
+  private void awaitHistory() {
+    if (!loaded) {
+      log.catchUp();
+      loaded = true;
+    }
+  }
+
+  private void advance(Run run, long offset, RunRecord record) {
+    countKey(run, -1);
+    liveBytes -= run.weight();
+    run.apply(record, liveBytes + run.weight() < MAX_LIVE_BYTES);
+    if (!run.finished()) {
+      countKey(run, 1);
+      liveBytes += run.weight();
+      return;
+    }
+    live.remove(run.jid());
+    run.listings()
+        .forEach((jobId, listing) -> finished.add(jobId, run, offset, shared(listing.abridged())));
+    recent.put(run);
+    expire();
+  }
+
+  /** A return may come after its run has ended. */
+  private void correct(long offset, RunRecord record) {
+    finished.runOf(record.getJid()).ifPresent(entry -> entry.lastOffset = offset);
+    Run run = recent.get(record.getJid());
+    if (run != null) {
+      run.apply(record, false);
+    }
+  }
+
+  private Optional<Run> findKnown(String jid) {
+    FinishedJobs.Entry entry;
+    long lastOffset;
+    synchronized (this) {
+      Run run = inMemory(jid);
+      if (run != null) {
+        return Optional.of(run);
+      }
+      expire();
+      entry = finished.runOf(jid).orElse(null);
+      if (entry == null) {
+        return live.values().stream().filter(each -> each.hasJob(jid)).findFirst();
+      }
+      run = recent.get(entry.runId());
+      if (run != null) {
+        return Optional.of(run);
+      }
+      lastOffset = entry.lastOffset;
+    }
+    Optional<Run> replayed = replay(entry, lastOffset);
+    synchronized (this) {
+      if (entry.lastOffset == lastOffset) {
+        replayed.ifPresent(recent::put);
+      }
+    }
+    return replayed;
+  }
+
+  private @Nullable Run inMemory(String jid) {
+    Run run = live.get(jid);
+    if (run != null) {
+      return run;
+    }
+    run = recent.get(jid);
+    return run != null && run.updatedAt() >= oldestKept() ? run : null;
+  }
+
+  private Optional<Run> replay(FinishedJobs.Entry entry, long lastOffset) {
+    List<Run> found = new ArrayList<>();
+    log.replay(
+        entry.runId(),
+        entry.partition,
+        entry.firstOffset,
+        lastOffset,
+        record -> {
+          if (found.isEmpty()
+              && record.getBody() instanceof RunState state
+              && state.getRequest() != null) {
+            found.add(
+                new Run(
+                    record.getJid(),
+                    entry.partition,
+                    entry.firstOffset,
+                    state.getAcceptedAt(),
+                    Listing.of(state.getRequest())));
+          }
+          found.forEach(run -> run.apply(record, run.weight() < MAX_REPLAYED_BYTES));
+        });
+    return found.stream().findFirst();
+  }
+
+  private void countKey(Run run, int change) {
+    String key = run.listing().admission().concurrencyKey();
+    if (!key.isEmpty() && !run.listing().nested() && run.status() == RunStatus.RUNNING) {
+      runningByKey.merge(key, change, (count, more) -> count + more == 0 ? null : count + more);
+    }
+  }
+
+  private Listing shared(Listing listing) {
+    if (listing.abridged().isAbridged()) {
+      return listing;
+    }
+    if (sharedListings.size() == SHARED_LISTINGS) {
+      sharedListings.clear();
+    }
+    return sharedListings.computeIfAbsent(listing, first -> first);
+  }
+
+  private void expire() {
+    finished.forgetBefore(oldestKept());
+  }
+
+  private long oldestKept() {
+    return keep.isZero() ? 0 : clock.millis() - keep.toMillis();
+  }
+}

@@ -1,0 +1,101 @@
+package io.brine.master.history;
+
+import io.brine.bus.Bus;
+import io.brine.bus.BusException;
+import io.brine.bus.Follower;
+import io.brine.bus.Outputs;
+import io.brine.bus.Topic;
+import io.brine.schemas.Report;
+import io.brine.schemas.RunRecord;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.apache.kafka.clients.consumer.CloseOptions;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.common.TopicPartition;
+import org.jspecify.annotations.Nullable;
+
+/** Feeds a {@link JobCache} from {@code runs}, and reads back what the cache does not keep. */
+public final class KafkaHistory implements RunLog, AutoCloseable {
+  private static final Duration PATIENCE = Duration.ofSeconds(60);
+
+  /** A fetch that waits at the end of a log would hold up the next look-up on its connection. */
+  private static final Map<String, String> READER =
+      Map.of("fetch.max.wait.ms", "5", "max.partition.fetch.bytes", "262144");
+
+  private final Bus bus;
+  private final JobCache cache;
+  private final Follower follower;
+  private @Nullable KafkaConsumer<String, byte[]> reader;
+
+  public KafkaHistory(Bus bus, Duration keep, Clock clock) {
+    this.bus = bus;
+    JobCache fed = new JobCache(this, keep, clock);
+    this.cache = fed;
+    this.follower =
+        Follower.start(
+            bus,
+            "job-cache",
+            List.of(Topic.RUNS),
+            record ->
+                fed.accept(
+                    record.partition(),
+                    record.offset(),
+                    bus.codec().decode(record.value(), RunRecord.class)));
+  }
+
+  public JobCache cache() {
+    return cache;
+  }
+
+  @Override
+  public void catchUp() {
+    follower.catchUp(PATIENCE);
+  }
+
+  @Override
+  public synchronized void replay(
+      String jid, int partition, long first, long last, Consumer<RunRecord> receiver) {
+    TopicPartition source = new TopicPartition(bus.name(Topic.RUNS), partition);
+    KafkaConsumer<String, byte[]> consumer = reader();
+    consumer.assign(List.of(source));
+    consumer.seek(source, first);
+    long deadline = System.nanoTime() + PATIENCE.toNanos();
+    while (consumer.position(source) <= last) {
+      if (System.nanoTime() - deadline > 0) {
+        throw new BusException("Could not read the history of job " + jid);
+      }
+      for (ConsumerRecord<String, byte[]> record : consumer.poll(Duration.ofMillis(100))) {
+        if (record.offset() <= last && jid.equals(record.key())) {
+          receiver.accept(bus.codec().decode(record.value(), RunRecord.class));
+        }
+      }
+    }
+  }
+
+  @Override
+  public synchronized Optional<String> output(int partition, long offset) {
+    return Outputs.read(bus, reader(), partition, offset).map(Report::getOutput);
+  }
+
+  @Override
+  public void close() {
+    follower.close();
+    synchronized (this) {
+      if (reader != null) {
+        reader.close(CloseOptions.timeout(Duration.ZERO));
+      }
+    }
+  }
+
+  private KafkaConsumer<String, byte[]> reader() {
+    if (reader == null) {
+      reader = bus.consumer("job-cache-reader", READER);
+    }
+    return reader;
+  }
+}

@@ -1,0 +1,98 @@
+package io.brine.master.operator;
+
+import io.brine.master.history.JobCache;
+import io.brine.master.orchestration.Results;
+import io.brine.master.request.Calls;
+import io.brine.master.runners.EventSink;
+import io.brine.master.runners.RunnerCall;
+import io.brine.master.runners.Runners;
+import io.brine.modules.api.CallResult;
+import io.brine.schemas.Cause;
+import io.brine.schemas.Event;
+import io.brine.schemas.MasterClient;
+import io.brine.sls.value.Arguments;
+import io.brine.sls.value.Dict;
+import io.brine.sls.value.Json;
+import io.brine.sls.value.None;
+import io.brine.sls.value.Seq;
+import io.brine.sls.value.Value;
+import java.util.Set;
+
+/**
+ * Runs a runner or a wheel function on the thread of the command that waits for it, with Salt's
+ * events.
+ */
+record DirectCalls(Runners runners, Runners wheel, EventSink events) {
+  /** Their returns hold private keys. */
+  private static final Set<String> SECRET_RETURNS =
+      Set.of("key.gen", "key.gen_accept", "key.client");
+
+  void requireAvailable(MasterClient client, String function) {
+    table(client).table().get(function);
+  }
+
+  void call(
+      MasterClient client,
+      String function,
+      Arguments arguments,
+      String jid,
+      Cause cause,
+      Frames frames) {
+    boolean runner = client == MasterClient.RUNNER;
+    String tag = (runner ? "salt/run/" : "salt/wheel/") + jid;
+    Seq shown = Seq.copyOf(arguments.positional());
+    if (!arguments.keywords().isEmpty()) {
+      shown.add(Calls.masked(arguments).keywords());
+    }
+    Dict data =
+        new Dict()
+            .put("fun", (runner ? "runner." : "wheel.") + function)
+            .put("jid", jid)
+            .put("user", cause.getUser())
+            .put("fun_args", fitting(shown));
+    events.publish(tag + "/new", data.copy(), cause);
+    CallResult outcome =
+        table(client).run(function, arguments, new RunnerCall(jid, cause, new Listener(frames)));
+    frames.send(frame(function, outcome));
+    frames.flush();
+    Value returned = SECRET_RETURNS.contains(function) ? None.NONE : fitting(outcome.value());
+    events.publish(
+        tag + "/ret", data.put("return", returned).put("success", outcome.success()), cause);
+  }
+
+  private Runners table(MasterClient client) {
+    return client == MasterClient.RUNNER ? runners : wheel;
+  }
+
+  private static Dict frame(String function, CallResult outcome) {
+    if (!outcome.returned()) {
+      return OperatorApi.error("refused", outcome.value().toString(), outcome.retcode());
+    }
+    return function.equals("state.event")
+        ? OperatorApi.result(0)
+        : OperatorApi.result(outcome.retcode(), outcome.value(), outcome.output());
+  }
+
+  private static Value fitting(Value value) {
+    return Json.write(value).length() > Results.EVENT_CHARS
+        ? Value.of("Too large for an event")
+        : value;
+  }
+
+  private record Listener(Frames frames) implements RunnerCall.Audience {
+    @Override
+    public void show(Event event, boolean pretty) {
+      Dict frame =
+          new Dict()
+              .put("type", "event")
+              .put("tag", event.getTag())
+              .put("data", JobCache.parse(event.getData()));
+      frames.send(pretty ? frame.put("pretty", true) : frame);
+    }
+
+    @Override
+    public boolean isPresent() {
+      return frames.flush();
+    }
+  }
+}

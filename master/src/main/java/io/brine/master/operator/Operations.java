@@ -1,0 +1,159 @@
+package io.brine.master.operator;
+
+import io.brine.master.dispatch.Control;
+import io.brine.master.dispatch.EngineClient;
+import io.brine.master.history.JobCache;
+import io.brine.master.history.KafkaHistory;
+import io.brine.master.orchestration.MasterJobs;
+import io.brine.master.orchestration.Planner;
+import io.brine.master.request.Options;
+import io.brine.master.request.Requests;
+import io.brine.master.request.ScheduleEntries;
+import io.brine.master.runners.BatchRunner;
+import io.brine.master.runners.DispatchRunner;
+import io.brine.master.runners.EventRunner;
+import io.brine.master.runners.JobViews;
+import io.brine.master.runners.JobsRunner;
+import io.brine.master.runners.ManageRunner;
+import io.brine.master.runners.MinionCalls;
+import io.brine.master.runners.OrchestrationRunner;
+import io.brine.master.runners.RunControl;
+import io.brine.master.runners.Runners;
+import io.brine.master.runners.SaltRunner;
+import io.brine.master.runners.Tasks;
+import io.brine.master.runners.TemplateCalls;
+import io.brine.master.runners.TestRunner;
+import io.brine.modules.api.FunctionSource;
+import io.brine.schemas.Schedule;
+import io.brine.sls.value.Dict;
+import io.brine.worker.TaskHandler;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Puts together everything through which work is requested, followed and controlled on one master.
+ */
+public final class Operations implements AutoCloseable {
+  private static final Duration KEEP_JOBS = Duration.ofDays(1);
+
+  private final Clock clock = Clock.systemUTC();
+  private final Runners runners = new Runners();
+  private final Runners wheel = new Runners();
+  private final Requests requests;
+  private final List<Schedule> schedules;
+  private final KafkaHistory history;
+  private final EngineClient engine;
+  private final Control control;
+  private final Tasks tasks;
+  private final OperatorApi api;
+  private @Nullable OperatorSocket socket;
+
+  /**
+   * Starts to follow the history. A malformed schedule or dispatch setting is a {@link
+   * BrineException}.
+   */
+  public Operations(MasterServices services) {
+    Dict config = services.options();
+    String masterId = config.text("id", "master");
+    requests = new Requests(services.calls(), config, clock);
+    schedules =
+        ScheduleEntries.read(
+            new Options(config).mapping("schedule"), requests, System.getProperty("user.name"));
+    history = new KafkaHistory(services.bus(), keepJobs(new Options(config)), clock);
+    JobCache cache = history.cache();
+    engine = new EngineClient(services.bus(), services.producer(), cache);
+    control = new Control(services.bus(), services.producer(), engine, config);
+
+    MasterJobs jobs =
+        new MasterJobs(
+            () ->
+                services
+                    .host()
+                    .get()
+                    .functions(FunctionSource.of(new TemplateCalls(runners, wheel)))
+                    .build());
+    Planner planner = new Planner(jobs, requests, cache);
+    JobViews views = new JobViews(cache, jobs, masterId);
+    MinionCalls minions = new MinionCalls(requests, engine, cache, services.fleet());
+    wheel.add(services.wheel());
+    runners.add(
+        new JobsRunner(cache, views, control),
+        new RunControl(cache, engine, requests, services.events()),
+        new BatchRunner(cache, views, control, clock),
+        new DispatchRunner(cache, control, engine, services.events(), clock),
+        new OrchestrationRunner(planner, masterId),
+        new EventRunner(services.bus(), services.events(), clock),
+        new ManageRunner(minions, wheel, jobs),
+        new SaltRunner(minions, jobs, services.mine()),
+        new TestRunner(runners, wheel));
+    tasks = new Tasks(planner, jobs, runners, wheel, services.calls(), cache);
+    api =
+        new OperatorApi(
+            requests,
+            engine,
+            new LocalClient(requests, services.fleet(), config),
+            new DirectCalls(runners, wheel, services.events()),
+            new Attachment.Sources(cache, views, control, clock));
+  }
+
+  /** Gives the engine the dispatch settings and the schedules. Call it before the worker starts. */
+  public void announce() {
+    control.announce();
+    engine.announceSchedules(schedules);
+  }
+
+  /** Opens the operator socket. */
+  public void listen(Path rootDirectory) {
+    socket = OperatorSocket.open(rootDirectory, api);
+  }
+
+  public OperatorApi api() {
+    return api;
+  }
+
+  public TaskHandler taskHandler() {
+    return tasks;
+  }
+
+  public Requests requests() {
+    return requests;
+  }
+
+  /** Other parts of the master add their runners here. */
+  public Runners runners() {
+    return runners;
+  }
+
+  public JobCache cache() {
+    return history.cache();
+  }
+
+  public Control control() {
+    return control;
+  }
+
+  /** The contexts in which templates run on the master. */
+  public MasterJobs jobs() {
+    return tasks.jobs();
+  }
+
+  @Override
+  public void close() {
+    if (socket != null) {
+      socket.close();
+    }
+    control.close();
+    history.close();
+  }
+
+  /** Salt's older {@code keep_jobs} counts hours. */
+  private static Duration keepJobs(Options config) {
+    Duration legacy =
+        Duration.ofSeconds(
+            Math.round(3600 * config.amount("keep_jobs", (double) KEEP_JOBS.toHours())));
+    return config.duration("keep_jobs_seconds", legacy);
+  }
+}

@@ -1,0 +1,101 @@
+package io.brine.master.runners;
+
+import io.brine.master.orchestration.MasterJobs;
+import io.brine.modules.api.Default;
+import io.brine.modules.api.Exposed;
+import io.brine.sls.value.Arguments;
+import io.brine.sls.value.Bool;
+import io.brine.sls.value.Dict;
+import io.brine.sls.value.None;
+import io.brine.sls.value.Seq;
+import io.brine.sls.value.Value;
+import java.util.Arrays;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Finds out which minions answer. */
+public record ManageRunner(MinionCalls minions, Runners wheel, MasterJobs jobs) {
+  /**
+   * Salt's second time limit has no meaning here: a minion that has started a job keeps reporting.
+   */
+  record Ping(
+      @Default("\"*\"") Value tgt,
+      @Default("glob") String tgtType,
+      @Nullable Value timeout,
+      @Nullable Value gatherJobTimeout) {}
+
+  @Exposed(
+      name = "manage.status",
+      doc = "Pings the minions, and lists those that are up and those that are down.")
+  Dict status(RunnerCall call, @Default("true") boolean output, Ping ping)
+      throws InterruptedException {
+    Seq up = new Seq();
+    Seq down = new Seq();
+    for (MinionCalls.Answer answer :
+        minions.ask(
+            call,
+            MinionCalls.selection(ping.tgt(), ping.tgtType(), ping.timeout()),
+            "test.ping",
+            Arguments.of())) {
+      (answer.returned() == null ? down : up).add(Value.of(answer.minion()));
+    }
+    return new Dict().put("up", up).put("down", down);
+  }
+
+  @Exposed(name = "manage.up", doc = "Lists the minions that answer a ping.")
+  Value up(RunnerCall call, Ping ping) throws InterruptedException {
+    return status(call, false, ping).get("up", None.NONE);
+  }
+
+  @Exposed(
+      name = "manage.down",
+      doc = "Lists the minions that do not answer a ping. removekeys=True deletes their keys.")
+  Value down(RunnerCall call, boolean removekeys, Ping ping) throws InterruptedException {
+    Seq down = (Seq) status(call, false, ping).get("down", new Seq());
+    // If the command has gone, the ping was cut short and says nothing about who is down.
+    if (removekeys && call.audience().isPresent()) {
+      for (Value minion : down) {
+        wheel
+            .table()
+            .get("key.delete")
+            .call(Arguments.of(Value.of(minion.toString().replaceAll("[*?\\[]", "[$0]"))), call);
+      }
+    }
+    return down;
+  }
+
+  @Exposed(
+      name = "manage.versions",
+      doc = "Groups the minions by how their version compares with the master's.")
+  Dict versions(RunnerCall call) throws InterruptedException {
+    String own = jobs.job(call.jid(), call.cause()).call("test.version").toString();
+    Dict groups = new Dict();
+    for (MinionCalls.Answer answer :
+        minions.ask(
+            call, new MinionCalls.Selection("*", "glob", null), "test.version", Arguments.of())) {
+      Value version =
+          answer.returned() == null || answer.retcode() != 0 ? Bool.FALSE : answer.returned();
+      String label =
+          version.truthy()
+              ? label(Arrays.compare(numbers(version.toString()), numbers(own)))
+              : "Minion offline";
+      groups.put(label, groups.dict(label).put(answer.minion(), version));
+    }
+    return groups.put("Master", own);
+  }
+
+  private static String label(int comparison) {
+    if (comparison == 0) {
+      return "Up to date";
+    }
+    return comparison < 0 ? "Minion requires update" : "Minion newer than master";
+  }
+
+  private static int[] numbers(String version) {
+    return Pattern.compile("[0-9]{1,9}")
+        .matcher(version)
+        .results()
+        .mapToInt(part -> Integer.parseInt(part.group()))
+        .toArray();
+  }
+}

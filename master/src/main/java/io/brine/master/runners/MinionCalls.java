@@ -1,0 +1,81 @@
+package io.brine.master.runners;
+
+import io.brine.master.dispatch.EngineClient;
+import io.brine.master.history.JobCache;
+import io.brine.master.history.Run;
+import io.brine.master.history.Target;
+import io.brine.master.request.Options;
+import io.brine.master.request.Requests;
+import io.brine.schemas.Cause;
+import io.brine.schemas.Output;
+import io.brine.schemas.Source;
+import io.brine.sls.value.Arguments;
+import io.brine.sls.value.Dict;
+import io.brine.sls.value.None;
+import io.brine.sls.value.Value;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Runs a job for a runner, and waits for it. */
+public record MinionCalls(
+    Requests requests, EngineClient engine, JobCache cache, io.brine.worker.engine.Fleet fleet) {
+  /**
+   * The answer of one targeted minion.
+   *
+   * @param returned null if it was absent
+   */
+  record Answer(String minion, @Nullable Value returned, int retcode) {}
+
+  /** The target of a runner's job. */
+  record Selection(String tgt, String tgtType, @Nullable Value timeout) {}
+
+  /** The job takes no slot and obeys no pause, since whatever called the runner has passed both. */
+  List<Answer> ask(RunnerCall call, Selection selection, String function, Arguments arguments)
+      throws InterruptedException {
+    if (fleet.resolve(selection.tgt(), selection.tgtType()).isEmpty()) {
+      return List.of();
+    }
+    Dict options =
+        new Dict()
+            .put("tgt", selection.tgt())
+            .put("tgt_type", selection.tgtType())
+            .put("timeout", Objects.requireNonNullElse(selection.timeout(), None.NONE));
+    Cause cause =
+        Cause.newBuilder(call.cause()).setSource(Source.CLI).setParentJid(call.jid()).build();
+    Run run =
+        engine.submit(
+            requests.local(
+                requests.nextJid(),
+                List.of(requests.calls().of(function, arguments)),
+                options,
+                cause));
+    run.awaitFinish(call.audience()::isPresent);
+    List<Answer> answers = new ArrayList<>();
+    for (Target target : run.targets(run.jid())) {
+      Output output = target.output();
+      answers.add(
+          output == null
+              ? new Answer(target.minion(), null, 1)
+              : new Answer(target.minion(), cache.read(run, output), output.getRetcode()));
+    }
+    return answers;
+  }
+
+  /** By minion, the returns of those that answered. */
+  Dict returns(RunnerCall call, Selection selection, String function, Arguments arguments)
+      throws InterruptedException {
+    Dict returns = new Dict();
+    for (Answer answer : ask(call, selection, function, arguments)) {
+      if (answer.returned() != null) {
+        returns.put(answer.minion(), answer.returned());
+      }
+    }
+    return returns;
+  }
+
+  static Selection selection(Value tgt, String tgtType, @Nullable Value timeout) {
+    return new Selection(Options.commaSeparated(tgt), tgtType, timeout);
+  }
+}

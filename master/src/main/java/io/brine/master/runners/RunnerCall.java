@@ -1,0 +1,38 @@
+package io.brine.master.runners;
+
+import io.brine.modules.api.CallContext;
+import io.brine.schemas.Cause;
+import io.brine.schemas.Event;
+
+/**
+ * One call of a runner or a wheel function.
+ *
+ * @param jid the ID of the call, or of the run that it is a step of
+ */
+public record RunnerCall(String jid, Cause cause, Audience audience) implements CallContext {
+  /** The command that waits for the call. */
+  public interface Audience {
+    /** For a call that a step, a schedule, a rule or a template has made. */
+    Audience NONE =
+        new Audience() {
+          @Override
+          public void show(Event event, boolean pretty) {}
+
+          @Override
+          public boolean isPresent() {
+            return true;
+          }
+        };
+
+    void show(Event event, boolean pretty);
+
+    /**
+     * Delivers what was shown; false once the command has gone, and a runner should stop waiting.
+     */
+    boolean isPresent();
+  }
+
+  public String user() {
+    return cause.getUser();
+  }
+}

@@ -1,0 +1,58 @@
+package io.brine.master.runners;
+
+import io.brine.bus.BusException;
+import io.brine.modules.api.CallResult;
+import io.brine.modules.api.CancelledException;
+import io.brine.modules.api.FunctionSource;
+import io.brine.modules.api.FunctionTable;
+import io.brine.modules.api.SaltFunction;
+import io.brine.sls.BrineException;
+import io.brine.sls.value.Arguments;
+import io.brine.sls.value.Dict;
+import io.brine.sls.value.Int;
+import io.brine.sls.value.Value;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import org.apache.kafka.common.KafkaException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The runners or the wheel functions of a master. */
+public final class Runners {
+  private static final Logger LOG = LoggerFactory.getLogger(Runners.class);
+
+  private final List<FunctionSource> sources = new ArrayList<>();
+  private volatile FunctionTable table = FunctionTable.of();
+
+  /** Adds the {@link Exposed} methods of these objects; they may take a {@link RunnerCall}. */
+  public synchronized void add(Object... instances) {
+    sources.add(FunctionSource.of(instances));
+    table = new FunctionTable(FunctionSource.Kind.EXECUTION, sources, Set.of());
+  }
+
+  public FunctionTable table() {
+    return table;
+  }
+
+  /** Every failure becomes a message and a return code. */
+  public CallResult run(String name, Arguments arguments, RunnerCall call) {
+    try {
+      SaltFunction function = table.get(name);
+      Value value = function.call(arguments, call);
+      return new CallResult(value, retcodeOf(value), function.output(), true);
+    } catch (BrineException | BusException | CancelledException | KafkaException e) {
+      return CallResult.failure(String.valueOf(e.getMessage()));
+    } catch (RuntimeException e) {
+      LOG.error("{} failed", name, e);
+      return CallResult.failure("Exception occurred in runner " + name + ": " + e);
+    }
+  }
+
+  /** A runner can set its exit code through its return, as in Salt. */
+  private static int retcodeOf(Value value) {
+    return value instanceof Dict mapping && mapping.get("retcode") instanceof Int code
+        ? (int) code.value()
+        : 0;
+  }
+}

@@ -1,0 +1,124 @@
+package io.brine.master.runners;
+
+import io.brine.master.history.JobCache;
+import io.brine.master.history.Run;
+import io.brine.master.orchestration.LocalStates;
+import io.brine.master.orchestration.MasterJobs;
+import io.brine.master.orchestration.Planner;
+import io.brine.master.orchestration.Results;
+import io.brine.master.request.Calls;
+import io.brine.master.request.Options;
+import io.brine.modules.api.CallResult;
+import io.brine.modules.api.JobContext;
+import io.brine.modules.api.StateResult;
+import io.brine.schemas.MasterCall;
+import io.brine.schemas.Orchestration;
+import io.brine.schemas.Report;
+import io.brine.schemas.ReportKind;
+import io.brine.schemas.Request;
+import io.brine.schemas.Result;
+import io.brine.schemas.Task;
+import io.brine.sls.BrineException;
+import io.brine.sls.value.Arguments;
+import io.brine.sls.value.Bool;
+import io.brine.sls.value.Dict;
+import io.brine.sls.value.Json;
+import io.brine.sls.value.None;
+import io.brine.sls.value.Value;
+import io.brine.worker.TaskHandler;
+import java.time.Duration;
+
+/**
+ * Does the engine's slow work: planning, calls on the master, and the results of orchestrations.
+ */
+public record Tasks(
+    Planner planner, MasterJobs jobs, Runners runners, Runners wheel, Calls calls, JobCache cache)
+    implements TaskHandler {
+  private static final Duration CACHE_LAG = Duration.ofSeconds(60);
+
+  @Override
+  public Report handle(Task task) {
+    if (task.getWork() instanceof Request request) {
+      return plan(request);
+    }
+    return task.getWork() instanceof MasterCall call ? call(task, call) : summarize(task.getJid());
+  }
+
+  private Report plan(Request request) {
+    try {
+      return report(Result.SUCCEEDED, None.NONE)
+          .setPlan(
+              planner.plan(request.getJid(), (Orchestration) request.getWork(), request.getCause()))
+          .build();
+    } catch (BrineException e) {
+      return report(Result.FAILED, Planner.errors(e)).build();
+    }
+  }
+
+  private Report call(Task task, MasterCall work) {
+    Arguments arguments = calls.open(work.getCall());
+    return switch (work.getClient()) {
+      case RUNNER -> function(runners, work.getCall().getFunction(), arguments, task);
+      case WHEEL -> function(wheel, work.getCall().getFunction(), arguments, task);
+      case STATE ->
+          state(LocalStates.run(job(task, arguments), arguments, task.getWatchTriggered()));
+      case GUARD ->
+          LocalStates.check(job(task, arguments), arguments)
+              .map(skip -> state(skip.toDict()))
+              .orElseGet(() -> report(Result.SUCCEEDED, None.NONE).setChanged(true).build());
+    };
+  }
+
+  /** As in Salt, a return is a change, and one with an {@code Error} key a failure. */
+  private static Report function(Runners table, String name, Arguments arguments, Task task) {
+    CallResult outcome =
+        table.run(
+            name,
+            arguments,
+            new RunnerCall(task.getJid(), task.getCause(), RunnerCall.Audience.NONE));
+    boolean failed =
+        !outcome.success() || (outcome.value() instanceof Dict mapping && mapping.has("Error"));
+    return report(failed ? Result.FAILED : Result.SUCCEEDED, outcome.value())
+        .setChanged(true)
+        .build();
+  }
+
+  private JobContext job(Task task, Arguments arguments) {
+    return jobs.withPillar(task.getJid(), task.getCause(), new Options(arguments.keywords()));
+  }
+
+  private static Report state(Dict returned) {
+    Result result =
+        switch (StateResult.Status.of(returned.get("result", Bool.FALSE))) {
+          case SUCCEEDED -> Result.SUCCEEDED;
+          case FAILED -> Result.FAILED;
+          case WOULD_CHANGE -> Result.UNDECIDED;
+        };
+    return report(result, returned).setChanged(returned.flag("changes")).build();
+  }
+
+  private Report summarize(String jid) {
+    Run run = cache.get(jid);
+    long deadline = System.nanoTime() + CACHE_LAG.toNanos();
+    try {
+      run.awaitFinish(() -> deadline - System.nanoTime() > 0);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new BrineException("The master stopped before it had the result of job " + jid, e);
+    }
+    return report(
+            Result.SUCCEEDED, new Results(cache, jobs.host().id(), Results.EVENT_CHARS).of(run))
+        .build();
+  }
+
+  private static Report.Builder report(Result result, Value output) {
+    boolean failed = result == Result.FAILED;
+    return Report.newBuilder()
+        .setJid("")
+        .setKind(ReportKind.RETURNED)
+        .setResult(result)
+        .setRetcode(failed ? 1 : 0)
+        .setSuccess(!failed)
+        .setOutput(Json.write(output));
+  }
+}
