@@ -1,11 +1,9 @@
 package io.brine.bus;
 
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
@@ -30,23 +28,24 @@ public final class Follower implements AutoCloseable {
   private static final Duration RETRY_DELAY = Duration.ofSeconds(1);
   private static final Duration IDLE_POLL = Duration.ofSeconds(5);
 
-  /**
-   * A poll that passes only transaction markers returns nothing, so it is kept short for waiters.
-   */
-  private static final Duration EAGER_POLL = Duration.ofMillis(20);
-
   private final KafkaConsumer<String, byte[]> consumer;
   private final List<TopicPartition> partitions;
   private final Consumer<ConsumerRecord<String, byte[]>> handler;
   private final Thread thread;
   private final Map<TopicPartition, Long> positions = new HashMap<>();
-  private final List<CompletableFuture<Map<TopicPartition, Long>>> endQueries = new ArrayList<>();
-  private int waiters;
+
+  /**
+   * Asks for end offsets, which on the reader's connection would queue behind its waiting fetch.
+   */
+  private final KafkaConsumer<String, byte[]> prober;
+
   private volatile boolean closed;
 
   private Follower(
       Bus bus, String name, List<Topic> topics, Consumer<ConsumerRecord<String, byte[]>> handler) {
-    this.consumer = bus.consumer(name);
+    this.consumer =
+        bus.consumer(name, Map.of("fetch.max.wait.ms", Long.toString(IDLE_POLL.toMillis())));
+    this.prober = bus.consumer(name + "-ends");
     this.partitions =
         topics.stream().flatMap(topic -> bus.topics().partitionsOf(topic).stream()).toList();
     this.handler = handler;
@@ -68,18 +67,16 @@ public final class Follower implements AutoCloseable {
    */
   public void catchUp(Duration timeout) {
     long deadline = System.nanoTime() + timeout.toNanos();
-    CompletableFuture<Map<TopicPartition, Long>> ends = new CompletableFuture<>();
-    synchronized (this) {
-      endQueries.add(ends);
-    }
-    consumer.wakeup();
+    Map<TopicPartition, Long> ends;
     try {
-      waitUntil(() -> ends.isDone() && reached(ends.join()), deadline);
-    } finally {
-      synchronized (this) {
-        endQueries.removeIf(query -> query == ends);
+      synchronized (prober) {
+        ends = prober.endOffsets(partitions, timeout);
       }
+    } catch (KafkaException | IllegalStateException e) {
+      throw new BusException(
+          "Could not find the end of " + partitions.get(0).topic() + ": " + e.getMessage(), e);
     }
+    waitUntil(() -> reached(ends), deadline);
   }
 
   /** Waits until the handler has seen a record that was just produced. */
@@ -93,6 +90,10 @@ public final class Follower implements AutoCloseable {
   public void close() {
     closed = true;
     consumer.wakeup();
+    prober.wakeup();
+    synchronized (prober) {
+      prober.close(CloseOptions.timeout(Duration.ZERO));
+    }
     synchronized (this) {
       notifyAll();
     }
@@ -109,7 +110,6 @@ public final class Follower implements AutoCloseable {
   }
 
   private synchronized void waitUntil(BooleanSupplier condition, long deadline) {
-    waiters++;
     try {
       while (!condition.getAsBoolean()) {
         long left = deadline - System.nanoTime();
@@ -121,8 +121,6 @@ public final class Follower implements AutoCloseable {
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw new BusException("Interrupted while waiting for Kafka", e);
-    } finally {
-      waiters--;
     }
   }
 
@@ -130,35 +128,15 @@ public final class Follower implements AutoCloseable {
     consumer.assign(partitions);
     while (!closed) {
       try {
-        answerEndQueries();
-        consumer.poll(pollTime()).forEach(this::handle);
         notePositions();
+        consumer.poll(IDLE_POLL).forEach(this::handle);
       } catch (WakeupException e) {
-        LOG.trace("Woken to look for the end, or to stop");
+        LOG.trace("Woken to stop");
       } catch (KafkaException e) {
         pauseAfter(e);
       }
     }
     consumer.close(CloseOptions.timeout(Duration.ZERO));
-  }
-
-  private synchronized Duration pollTime() {
-    return waiters > 0 ? EAGER_POLL : IDLE_POLL;
-  }
-
-  private void answerEndQueries() {
-    List<CompletableFuture<Map<TopicPartition, Long>>> asked;
-    synchronized (this) {
-      asked = List.copyOf(endQueries);
-    }
-    if (!asked.isEmpty()) {
-      Map<TopicPartition, Long> ends = consumer.endOffsets(partitions, IDLE_POLL);
-      synchronized (this) {
-        asked.forEach(query -> query.complete(ends));
-        endQueries.removeIf(CompletableFuture::isDone);
-        notifyAll();
-      }
-    }
   }
 
   private void notePositions() {

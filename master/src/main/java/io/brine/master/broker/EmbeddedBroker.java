@@ -1,0 +1,141 @@
+package io.brine.master.broker;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.brine.bus.Topics;
+import io.brine.bus.tls.KeyFiles;
+import io.brine.bus.tls.Tls;
+import io.brine.master.config.MasterConfig;
+import io.brine.master.trust.Identity;
+import io.brine.sls.BrineException;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.PrintStream;
+import java.nio.file.Path;
+import java.security.cert.X509Certificate;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Properties;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Predicate;
+import kafka.server.KafkaConfig;
+import kafka.server.KafkaRaftServer;
+import org.apache.kafka.common.utils.Time;
+import org.apache.kafka.metadata.storage.Formatter;
+
+/**
+ * A single-node Kafka in this process. It serves the master first, and others after {@link #admit}.
+ */
+public final class EmbeddedBroker implements AutoCloseable {
+  /**
+   * The same for every fleet: the broker never meets another one, and clients know it by its
+   * certificate.
+   */
+  private static final String CLUSTER_ID = "YnJpbmUtZW1iZWRkZWQtMQ";
+
+  private final String name = UUID.randomUUID().toString();
+  private final BrokerSettings settings;
+  private final Gate gate;
+  private final CompletableFuture<KafkaRaftServer> started = new CompletableFuture<>();
+
+  private EmbeddedBroker(BrokerSettings settings, Topics topics) {
+    this.settings = settings;
+    this.gate =
+        new Gate(new Permissions(topics), new CompletableFuture<>(), new CompletableFuture<>());
+  }
+
+  /** Returns once the master's own clients can connect. */
+  public static EmbeddedBroker start(
+      MasterConfig config, Tls.Credential credential, X509Certificate authority) {
+    Path directory = config.dataDirectory().resolve("kafka");
+    EmbeddedBroker broker;
+    try {
+      broker =
+          new EmbeddedBroker(
+              BrokerSettings.of(config.network(), KeyFiles.privateDirectory(directory)),
+              config.kafka().topics());
+    } catch (IOException e) {
+      throw new BrineException(
+          "Cannot prepare the embedded broker in "
+              + directory
+              + " (data_dir): "
+              + e.getClass().getSimpleName(),
+          e);
+    }
+    Gate.BY_NAME.put(broker.name, broker.gate);
+    new Thread(() -> broker.boot(credential, authority), "broker-start").start();
+    broker.waitFor(broker.gate.serving());
+    return broker;
+  }
+
+  /** The properties for the master's own clients. */
+  public Map<String, String> connection() {
+    return settings.connection();
+  }
+
+  /** Opens the public port to the identities that pass the test at the time of each request. */
+  public void admit(Predicate<Identity> isCurrent) {
+    gate.admitted().complete(isCurrent);
+    waitFor(started);
+  }
+
+  @Override
+  public void close() {
+    gate.admitted().complete(identity -> false);
+    started
+        .handle((server, failure) -> Optional.ofNullable(server))
+        .join()
+        .ifPresent(
+            server -> {
+              server.shutdown();
+              server.awaitShutdown();
+            });
+    Gate.BY_NAME.remove(name);
+  }
+
+  private void boot(Tls.Credential credential, X509Certificate authority) {
+    try {
+      format();
+      Properties properties = settings.properties(credential, authority);
+      properties.put(Gate.PROPERTY, name);
+      KafkaRaftServer server =
+          new KafkaRaftServer(KafkaConfig.fromProps(properties, false), Time.SYSTEM);
+      server.startup();
+      started.complete(server);
+    } catch (Exception | Error e) {
+      started.completeExceptionally(e);
+      gate.serving().completeExceptionally(e);
+    }
+  }
+
+  private void format() throws Exception {
+    String directory = settings.directory().toString();
+    new Formatter()
+        .setNodeId(BrokerSettings.NODE)
+        .setClusterId(CLUSTER_ID)
+        .addDirectory(directory)
+        .setMetadataLogDirectory(directory)
+        .setControllerListenerName(BrokerSettings.CONTROLLER)
+        .setPrintStream(new PrintStream(OutputStream.nullOutputStream(), false, UTF_8))
+        .setIgnoreFormatted(true)
+        .run();
+  }
+
+  private void waitFor(CompletableFuture<?> stage) {
+    try {
+      stage.join();
+    } catch (java.util.concurrent.CompletionException e) {
+      Throwable cause = e;
+      while (cause.getCause() != null) {
+        cause = cause.getCause();
+      }
+      throw new BrineException(
+          "The embedded broker in "
+              + settings.directory()
+              + " did not start: "
+              + cause.getMessage(),
+          e);
+    }
+  }
+}

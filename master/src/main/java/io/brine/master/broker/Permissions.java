@@ -1,0 +1,44 @@
+package io.brine.master.broker;
+
+import io.brine.bus.Topic;
+import io.brine.bus.Topics;
+import io.brine.master.trust.Identity;
+import java.util.List;
+import org.apache.kafka.common.acl.AclOperation;
+import org.apache.kafka.common.resource.ResourceType;
+
+/** What each kind of client may do on the embedded broker. Everything else is denied. */
+record Permissions(Topics topics) {
+  private static final List<Topic> MONITORED =
+      List.of(Topic.EVENTS, Topic.RUNS, Topic.DEAD_LETTERS);
+
+  boolean allow(Identity.Kind kind, AclOperation operation, ResourceType type, String name) {
+    return switch (kind) {
+      case MINION ->
+          isTopic(Topic.JOBS, type, name)
+              && (operation == AclOperation.READ || operation == AclOperation.DESCRIBE);
+      case PUBLISHER ->
+          isTopic(Topic.INBOX, type, name)
+              && (operation == AclOperation.WRITE || operation == AclOperation.DESCRIBE);
+      case MONITOR -> allowMonitor(operation, type, name);
+    };
+  }
+
+  private boolean allowMonitor(AclOperation operation, ResourceType type, String name) {
+    return switch (operation) {
+      case DESCRIBE ->
+          type == ResourceType.TOPIC || type == ResourceType.GROUP || type == ResourceType.CLUSTER;
+      case DESCRIBE_CONFIGS -> type == ResourceType.TOPIC;
+      // To read a group is to join it and move its offsets, so Brine's own groups are closed.
+      case READ ->
+          type == ResourceType.GROUP
+              ? !name.startsWith(topics.prefix())
+              : MONITORED.stream().anyMatch(topic -> isTopic(topic, type, name));
+      default -> false;
+    };
+  }
+
+  private boolean isTopic(Topic topic, ResourceType type, String name) {
+    return type == ResourceType.TOPIC && name.equals(topics.name(topic));
+  }
+}

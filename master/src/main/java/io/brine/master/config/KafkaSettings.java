@@ -1,0 +1,98 @@
+package io.brine.master.config;
+
+import io.brine.bus.JobIds;
+import io.brine.bus.Topics;
+import io.brine.sls.config.Config;
+import io.brine.sls.value.Bool;
+import io.brine.sls.value.Dict;
+import io.brine.sls.value.Seq;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * Which Kafka a master uses, and the shape of its topics.
+ *
+ * @param cluster the client properties of an outside cluster; empty for the embedded broker
+ * @param forMinions the client properties that minions are given for an outside cluster
+ * @param replicas empty for the cluster's default
+ * @param keepJobs zero keeps them for ever
+ */
+public record KafkaSettings(
+    Map<String, String> cluster,
+    Map<String, String> forMinions,
+    Topics topics,
+    Optional<Short> replicas,
+    Duration keepJobs) {
+  public static final String SERVERS = "bootstrap.servers";
+
+  static KafkaSettings of(Config config) {
+    Map<String, String> cluster = properties(config, "kafka");
+    Map<String, String> forMinions = properties(config, "minion_kafka");
+    if (config.has("kafka") && !cluster.containsKey(SERVERS)) {
+      throw config.error("kafka", "must set '" + SERVERS + "'");
+    }
+    if (cluster.isEmpty() && !forMinions.isEmpty()) {
+      throw config.error("minion_kafka", "is only for an outside cluster, and 'kafka' is not set");
+    }
+    if (!cluster.isEmpty()) {
+      if (forMinions.isEmpty()
+          && !cluster.getOrDefault("security.protocol", "PLAINTEXT").equals("PLAINTEXT")) {
+        throw config.error(
+            "kafka",
+            "needs 'minion_kafka' beside it: the client properties with which minions may read the jobs topic");
+      }
+      forMinions.putIfAbsent(SERVERS, cluster.get(SERVERS));
+    }
+    int replicas = config.integer("replication_factor", 0, 1, cluster.isEmpty() ? 1 : 15);
+    Duration hours = Duration.ofHours(config.integer("keep_jobs", 24, 0, 1_000_000));
+    return new KafkaSettings(
+        Map.copyOf(cluster),
+        Map.copyOf(forMinions),
+        topics(config),
+        replicas == 0 ? Optional.empty() : Optional.of((short) replicas),
+        config.duration("keep_jobs_seconds", hours));
+  }
+
+  public boolean embedded() {
+    return cluster.isEmpty();
+  }
+
+  /** Leaves out the properties, which hold secrets. */
+  @Override
+  public String toString() {
+    return cluster.getOrDefault(SERVERS, "the embedded broker");
+  }
+
+  private static Topics topics(Config config) {
+    String prefix = config.text("topic_prefix", Topics.DEFAULT.prefix());
+    if (!prefix.matches("[A-Za-z0-9._-]{1,100}")) {
+      throw config.error(
+          "topic_prefix", "must be 1 to 100 letters, digits, dots, dashes or underscores");
+    }
+    return new Topics(
+        prefix,
+        config.integer("partitions", Topics.DEFAULT.partitions(), 1, JobIds.ENGINE_LANES),
+        config.integer("job_shards", Topics.DEFAULT.shards(), 1, 4096));
+  }
+
+  private static Map<String, String> properties(Config config, String key) {
+    Map<String, String> properties = new HashMap<>();
+    config
+        .dict(key)
+        .entries()
+        .forEach(
+            (name, value) -> {
+              if (value instanceof Dict || value.isNone()) {
+                throw config.error(key, "must give '" + name + "' a plain value or a list");
+              }
+              String text =
+                  value instanceof Seq list ? String.join(",", list.strings()) : value.toString();
+              properties.put(
+                  name.toString(), value instanceof Bool ? text.toLowerCase(Locale.ROOT) : text);
+            });
+    return properties;
+  }
+}

@@ -1,0 +1,32 @@
+package io.brine.master.config;
+
+import io.brine.sls.config.Config;
+import java.nio.file.Path;
+import java.util.Optional;
+
+/**
+ * Which new keys a master decides about by itself.
+ *
+ * @param directory the {@code pki_dir}
+ */
+public record KeyPolicy(
+    Path directory,
+    boolean autoAccept,
+    Optional<Path> autosignFile,
+    Optional<Path> autorejectFile,
+    int maxPending,
+    boolean authEvents) {
+  static KeyPolicy of(Config config) {
+    if (config.flag("open_mode", false)) {
+      throw config.error(
+          "open_mode", "is not supported, since Brine has no insecure mode; see 'auto_accept'");
+    }
+    return new KeyPolicy(
+        config.rootedPath("pki_dir", "/etc/brine/pki/master"),
+        config.flag("auto_accept", false),
+        config.text("autosign_file").map(config.directory()::resolve),
+        config.text("autoreject_file").map(config.directory()::resolve),
+        config.integer("max_pending_keys", 100_000, 1, 1_000_000),
+        config.flag("auth_events", true));
+  }
+}

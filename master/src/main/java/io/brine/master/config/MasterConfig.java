@@ -1,0 +1,145 @@
+package io.brine.master.config;
+
+import io.brine.bus.registry.SchemaRegistry;
+import io.brine.sls.config.Config;
+import io.brine.sls.value.Dict;
+import io.brine.sls.value.Value;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * A master's settings, checked. A wrong value is a {@code SourceException} that names its line.
+ *
+ * @param source the config as written, from which other parts read their own keys
+ * @param dataDirectory holds the embedded broker's log
+ * @param presenceInterval zero if there are no presence events
+ */
+public record MasterConfig(
+    Config source,
+    String id,
+    Set<Role> roles,
+    Network network,
+    KafkaSettings kafka,
+    Optional<SchemaRegistry> outsideRegistry,
+    KeyPolicy keys,
+    Map<String, List<Path>> fileRoots,
+    Map<String, List<Path>> pillarRoots,
+    Path cacheDirectory,
+    Path dataDirectory,
+    int pillarThreads,
+    Duration presenceInterval) {
+  /** The keys that hold credentials, which no template, runner or minion is shown. */
+  private static final List<String> SECRET_KEYS =
+      List.of("kafka", "minion_kafka", "schema_registry");
+
+  /** The keys that are passed on to minions, because they bear on state runs. */
+  public static final List<String> SHARED_KEYS =
+      List.of(
+          "state_top",
+          "state_top_saltenv",
+          "top_file_merging_strategy",
+          "env_order",
+          "default_top",
+          "nodegroups",
+          "renderer",
+          "failhard",
+          "state_auto_order",
+          "state_events",
+          "state_aggregate",
+          "jinja_env",
+          "jinja_sls_env",
+          "jinja_lstrip_blocks",
+          "jinja_trim_blocks");
+
+  public static MasterConfig of(Config config) {
+    KafkaSettings kafka = KafkaSettings.of(config);
+    Duration interval = config.duration("loop_interval", Duration.ofMinutes(1));
+    if (interval.toSeconds() < 1) {
+      throw config.error("loop_interval", "must be at least one second");
+    }
+    config.dict("nodegroups");
+    return new MasterConfig(
+        config,
+        config.text("id").orElseGet(() -> hostName() + "_master"),
+        roles(config, kafka),
+        Network.of(config),
+        kafka,
+        OutsideRegistry.of(config),
+        KeyPolicy.of(config),
+        config.roots("file_roots", "/srv/salt"),
+        config.roots("pillar_roots", "/srv/pillar"),
+        config.rootedPath("cachedir", "/var/cache/brine/master"),
+        config.rootedPath("data_dir", "/var/lib/brine"),
+        config.integer("worker_threads", 5, 1, 1024),
+        config.flag("presence_events", false) ? interval : Duration.ZERO);
+  }
+
+  /** A new copy of Salt's {@code opts}: every key but the credentials, with the paths resolved. */
+  public Dict options() {
+    Dict options = source.values();
+    SECRET_KEYS.forEach(options::remove);
+    return options
+        .put("id", id)
+        .put("__role", "master")
+        .put("conf_file", source.file().toString())
+        .put("root_dir", source.rootDirectory().toString())
+        .put("cachedir", cacheDirectory.toString())
+        .put("pki_dir", keys.directory().toString())
+        .put("file_roots", asValue(fileRoots))
+        .put("pillar_roots", asValue(pillarRoots));
+  }
+
+  /** The settings that minions are told. */
+  public Dict sharedOptions() {
+    Dict shared = new Dict();
+    SHARED_KEYS.stream().filter(source::has).forEach(key -> shared.put(key, source.value(key)));
+    return shared;
+  }
+
+  private static Dict asValue(Map<String, List<Path>> roots) {
+    Dict value = new Dict();
+    roots.forEach(
+        (saltenv, paths) ->
+            value.put(saltenv, Value.ofStrings(paths.stream().map(Path::toString).toList())));
+    return value;
+  }
+
+  private static Set<Role> roles(Config config, KafkaSettings kafka) {
+    Set<Role> roles = EnumSet.noneOf(Role.class);
+    for (String name : config.strings("roles", List.of("api", "reactor", "worker"))) {
+      roles.add(
+          switch (name) {
+            case "api" -> Role.API;
+            case "reactor" -> Role.REACTOR;
+            case "worker" -> Role.WORKER;
+            default ->
+                throw config.error(
+                    "roles", "may hold api, reactor and worker, but not '" + name + "'");
+          });
+    }
+    if (roles.isEmpty()) {
+      throw config.error("roles", "must name at least one role");
+    }
+    if (kafka.embedded() && !roles.containsAll(Set.of(Role.API, Role.WORKER))) {
+      throw config.error(
+          "roles",
+          "must include api and worker unless 'kafka' names a cluster that other masters share");
+    }
+    return Set.copyOf(roles);
+  }
+
+  private static String hostName() {
+    try {
+      return InetAddress.getLocalHost().getHostName();
+    } catch (IOException e) {
+      return "localhost";
+    }
+  }
+}

@@ -1,0 +1,66 @@
+package io.brine.master.events;
+
+import io.brine.bus.Bus;
+import io.brine.bus.Topic;
+import io.brine.bus.Traces;
+import io.brine.schemas.Cause;
+import io.brine.schemas.Event;
+import io.brine.sls.value.Dict;
+import io.brine.sls.value.Json;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.UUID;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Publishes a master's own events, and those that it takes from minions. */
+public final class EventPublisher {
+  private static final Logger LOG = LoggerFactory.getLogger(EventPublisher.class);
+  private static final DateTimeFormatter STAMP =
+      DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSSSSS").withZone(ZoneOffset.UTC);
+
+  private final Bus bus;
+  private final Producer<String, byte[]> producer;
+
+  public EventPublisher(Bus bus, Producer<String, byte[]> producer) {
+    this.bus = bus;
+    this.producer = producer;
+  }
+
+  /** Returns once Kafka has the event. */
+  public void publish(String tag, Dict data, Cause cause) {
+    Bus.acknowledged(producer.send(record(tag, data, cause)));
+  }
+
+  /** Returns at once; a failure is logged. For news of a change that is stored elsewhere. */
+  public void announce(String tag, Dict data) {
+    ProducerRecord<String, byte[]> record =
+        record(tag, data, Cause.newBuilder().setTraceparent(Traces.start()).build());
+    var unused =
+        producer.send(
+            record,
+            (written, failure) -> {
+              if (failure != null) {
+                LOG.warn("The event {} was not published: {}", tag, failure.getMessage());
+              }
+            });
+  }
+
+  private ProducerRecord<String, byte[]> record(String tag, Dict data, Cause cause) {
+    Instant now = Instant.now();
+    Event event =
+        Event.newBuilder()
+            .setId(UUID.randomUUID().toString())
+            .setTag(tag)
+            .setData(Json.write(data.copy().put("_stamp", STAMP.format(now))))
+            .setTime(now.toEpochMilli())
+            .setCause(cause)
+            .build();
+    ProducerRecord<String, byte[]> record = bus.record(Topic.EVENTS, "master", event);
+    Traces.write(record.headers(), cause.getTraceparent());
+    return record;
+  }
+}

@@ -1,0 +1,169 @@
+package io.brine.master.keys;
+
+import io.brine.bus.tls.Pem;
+import io.brine.master.events.EventPublisher;
+import io.brine.master.fleet.Fleet;
+import io.brine.master.fleet.FleetTable;
+import io.brine.master.fleet.Section;
+import io.brine.master.trust.Identity;
+import io.brine.schemas.MinionKey;
+import io.brine.sls.BrineException;
+import io.brine.sls.value.Dict;
+import java.security.PublicKey;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * The keys of minions and clients.
+ *
+ * <p>Each shelf is a section of its own, so no master's write can undo another's decision: a
+ * rejected key hides an accepted one, and either hides a pending one.
+ */
+public final class Keys {
+  private static final int MAX_ID_LENGTH = 255;
+
+  /** One key, by its place. */
+  record Ref(Shelf shelf, String id) {}
+
+  private final FleetTable table;
+  private final EventPublisher events;
+
+  public Keys(FleetTable table, EventPublisher events) {
+    this.table = table;
+    this.events = events;
+  }
+
+  /** Whether the holder of a certificate may be served just now. */
+  public boolean isCurrent(Identity identity) {
+    if (identity.kind() == Identity.Kind.MINION) {
+      return find(Shelf.ACCEPTED, identity.name())
+          .filter(key -> key.getFingerprint().equals(identity.fingerprint()))
+          .isPresent();
+    }
+    return table
+        .get(Section.CLIENT, identity.name())
+        .filter(
+            key ->
+                key.getFingerprint().equals(identity.fingerprint())
+                    && key.getRole().equals(identity.kind().word()))
+        .isPresent();
+  }
+
+  /**
+   * An ID is used in tags, paths and lists of targets, so it may hold nothing that separates those.
+   */
+  static boolean isValidId(String id) {
+    return !id.isEmpty()
+        && id.length() <= MAX_ID_LENGTH
+        && !id.startsWith(".")
+        && id.equals(id.strip())
+        && id.codePoints()
+            .noneMatch(
+                c ->
+                    Character.isISOControl(c)
+                        || Character.getType(c) == Character.SURROGATE
+                        || "/\\,\u2028\u2029".indexOf(c) >= 0);
+  }
+
+  static void requireValidId(String id) {
+    if (!isValidId(id)) {
+      throw new BrineException(
+          "An ID must have 1 to "
+              + MAX_ID_LENGTH
+              + " characters, with no slash, comma or control character, no space at either end and no dot first");
+    }
+  }
+
+  static MinionKey describe(PublicKey key) {
+    return new MinionKey(Pem.of(key), Pem.fingerprint(key), System.currentTimeMillis());
+  }
+
+  Optional<MinionKey> find(Shelf shelf, String id) {
+    boolean hidden =
+        switch (shelf) {
+          case ACCEPTED -> holds(Shelf.REJECTED, id);
+          case PENDING -> holds(Shelf.REJECTED, id) || holds(Shelf.ACCEPTED, id);
+          case REJECTED, DENIED -> false;
+        };
+    return hidden ? Optional.empty() : table.get(shelf.section(), id);
+  }
+
+  /** Every key, with what other masters have changed, in Salt's order. */
+  List<Ref> all() {
+    table.catchUp();
+    List<Ref> all = new ArrayList<>();
+    for (Shelf shelf : Shelf.values()) {
+      table.all(shelf.section()).keySet().stream()
+          .filter(id -> find(shelf, id).isPresent())
+          .sorted(String.CASE_INSENSITIVE_ORDER)
+          .forEach(id -> all.add(new Ref(shelf, id)));
+    }
+    return all;
+  }
+
+  /** Moves keys to the accepted or the rejected shelf. */
+  synchronized void move(List<Ref> refs, Shelf destination) {
+    List<Section.Change> changes = new ArrayList<>();
+    List<String> moved = new ArrayList<>();
+    for (Ref ref : refs) {
+      find(ref.shelf(), ref.id())
+          .ifPresent(
+              key -> {
+                changes.addAll(placing(destination, ref.id(), key));
+                if (ref.shelf() == Shelf.DENIED) {
+                  changes.add(Section.DENIED.remove(ref.id()));
+                }
+                moved.add(ref.id());
+              });
+    }
+    table.write(changes);
+    moved.forEach(id -> announce(id, destination == Shelf.ACCEPTED ? "accept" : "reject"));
+  }
+
+  /** Accepts a key that no minion has presented yet. */
+  synchronized void accept(String id, PublicKey key) {
+    table.write(placing(Shelf.ACCEPTED, id, describe(key)));
+    announce(id, "accept");
+  }
+
+  synchronized void delete(List<Ref> refs) {
+    List<Ref> present =
+        refs.stream().filter(ref -> find(ref.shelf(), ref.id()).isPresent()).toList();
+    List<Section.Change> changes = new ArrayList<>();
+    for (Ref ref : present) {
+      if (ref.shelf() == Shelf.DENIED) {
+        changes.add(Section.DENIED.remove(ref.id()));
+      } else {
+        // Hidden keys go first, so that none is uncovered even for a moment.
+        Stream.of(Shelf.PENDING, Shelf.ACCEPTED, Shelf.REJECTED)
+            .filter(shelf -> holds(shelf, ref.id()))
+            .forEach(shelf -> changes.add(shelf.section().remove(ref.id())));
+        changes.addAll(Fleet.forget(ref.id()));
+      }
+    }
+    table.write(changes);
+    present.forEach(ref -> announce(ref.id(), "delete"));
+  }
+
+  /** The changes that make this the ID's one accepted or rejected key. */
+  List<Section.Change> placing(Shelf destination, String id, MinionKey key) {
+    List<Section.Change> changes = new ArrayList<>(List.of(destination.section().put(id, key)));
+    Stream.of(Shelf.PENDING, Shelf.ACCEPTED, Shelf.REJECTED)
+        .filter(shelf -> shelf != destination && holds(shelf, id))
+        .forEach(shelf -> changes.add(shelf.section().remove(id)));
+    if (holds(Shelf.ACCEPTED, id)) {
+      changes.addAll(Fleet.forget(id));
+    }
+    return changes;
+  }
+
+  private boolean holds(Shelf shelf, String id) {
+    return table.all(shelf.section()).containsKey(id);
+  }
+
+  private void announce(String id, String act) {
+    events.announce("salt/key", new Dict().put("result", true).put("act", act).put("id", id));
+  }
+}

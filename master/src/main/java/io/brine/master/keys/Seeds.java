@@ -1,0 +1,85 @@
+package io.brine.master.keys;
+
+import io.brine.bus.tls.Pem;
+import io.brine.master.config.KeyPolicy;
+import io.brine.master.fleet.FleetTable;
+import io.brine.master.fleet.Section;
+import io.brine.schemas.MinionKey;
+import io.brine.sls.BrineException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Accepts the public keys in {@code pki_dir/minions}, where Salt keeps its accepted keys. The files
+ * are left alone. Each is imported once, and again only after it is written anew.
+ */
+public final class Seeds {
+  private static final Logger LOG = LoggerFactory.getLogger(Seeds.class);
+
+  private final Path directory;
+  private final FleetTable table;
+  private final Keys keys;
+
+  public Seeds(KeyPolicy policy, FleetTable table, Keys keys) {
+    this.directory = policy.directory().resolve("minions");
+    this.table = table;
+    this.keys = keys;
+  }
+
+  public void importAll() {
+    if (Files.isDirectory(directory)) {
+      try (Stream<Path> files = Files.list(directory)) {
+        table.write(
+            files
+                .map(file -> file.getFileName().toString())
+                .filter(Keys::isValidId)
+                .flatMap(id -> changesFor(id).stream())
+                .toList());
+      } catch (IOException e) {
+        throw new BrineException(
+            "Cannot list the pre-seeded keys in " + directory + ": " + e.getClass().getSimpleName(),
+            e);
+      }
+    }
+  }
+
+  void importOne(String id) {
+    table.write(changesFor(id));
+  }
+
+  private List<Section.Change> changesFor(String id) {
+    try {
+      Path file = directory.resolve(id);
+      if (!Files.isRegularFile(file)) {
+        return List.of();
+      }
+      long written = Files.getLastModifiedTime(file).toMillis();
+      if (table
+          .get(Section.SEEDED, id)
+          .filter(earlier -> earlier.getTime() >= written)
+          .isPresent()) {
+        return List.of();
+      }
+      MinionKey key = Keys.describe(Pem.publicKey(Files.readString(file)));
+      List<Section.Change> changes = new ArrayList<>();
+      boolean known =
+          keys.find(Shelf.ACCEPTED, id)
+              .filter(own -> own.getFingerprint().equals(key.getFingerprint()))
+              .isPresent();
+      if (!known && keys.find(Shelf.REJECTED, id).isEmpty()) {
+        changes.addAll(keys.placing(Shelf.ACCEPTED, id, key));
+      }
+      changes.add(Section.SEEDED.put(id, MinionKey.newBuilder(key).setTime(written).build()));
+      return changes;
+    } catch (IOException | IllegalArgumentException e) {
+      LOG.warn("The pre-seeded key of {} in {} is ignored: {}", id, directory, e.getMessage());
+      return List.of();
+    }
+  }
+}
