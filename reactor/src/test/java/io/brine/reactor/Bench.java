@@ -1,0 +1,147 @@
+package io.brine.reactor;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.brine.bus.AvroCodec;
+import io.brine.bus.Bus;
+import io.brine.bus.Topic;
+import io.brine.bus.Topics;
+import io.brine.schemas.Command;
+import io.brine.schemas.Event;
+import io.brine.schemas.MasterCall;
+import io.brine.schemas.Request;
+import io.brine.sls.config.Config;
+import io.brine.sls.value.Dict;
+import io.brine.sls.value.Json;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+import org.apache.avro.specific.SpecificRecord;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.apache.kafka.common.serialization.StringDeserializer;
+import org.apache.kafka.common.serialization.StringSerializer;
+import org.apache.kafka.streams.TopologyTestDriver;
+
+/** A reactor without a broker. {@code DIR} in its configuration stands for its directory. */
+final class Bench implements AutoCloseable {
+  final Bus bus = new Bus(Topics.DEFAULT, AvroCodec.inMemory(), Map.of());
+  final FakeHost host;
+  final ReactorConfig config;
+  private final RuleRenderer renderer;
+  private final TopologyTestDriver driver;
+  private Instant now = Instant.parse("2026-01-01T00:00:00Z");
+
+  /** How many more times the reactor will find that its batch has taken long. */
+  int lateLooks;
+
+  Bench(Path directory, String masterFile) {
+    write(directory.resolve("master"), masterFile.replace("DIR", directory.toString()));
+    host = new FakeHost(directory);
+    config = ReactorConfig.of(Config.load(directory, "master"));
+    renderer = new RuleRenderer(host, config.budget());
+    Properties properties = new Properties();
+    properties.put("state.dir", directory.resolve("state").toString());
+    driver =
+        new TopologyTestDriver(
+            new ReactorTopology(bus, config, host, renderer, new BenchClock()).build(),
+            properties,
+            now);
+  }
+
+  static void write(Path file, String text) {
+    try {
+      Files.createDirectories(file.getParent());
+      Files.writeString(file, text);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  void publish(String tag, String data) {
+    send(
+        bus.name(Topic.INBOX),
+        null,
+        ("{\"tag\": \"" + tag + "\", \"data\": " + data + "}").getBytes(UTF_8));
+  }
+
+  void send(Topic topic, SpecificRecord value) {
+    send(bus.name(topic), "key", bus.codec().encode(value));
+  }
+
+  void send(String topic, String key, byte[] value) {
+    driver
+        .createInputTopic(topic, new StringSerializer(), new ByteArraySerializer())
+        .pipeInput(key, value, now);
+  }
+
+  void pass(int seconds) {
+    now = now.plusSeconds(seconds);
+    driver.advanceWallClockTime(Duration.ofSeconds(seconds));
+  }
+
+  List<Request> requests() {
+    return read(Topic.QUEUE, Command.class).stream()
+        .map(command -> (Request) command.getBody())
+        .toList();
+  }
+
+  /** The first argument of each new request. */
+  List<String> echoes() {
+    return requests().stream()
+        .map(
+            request ->
+                Json.parseSeq(((MasterCall) request.getWork()).getCall().getArguments())
+                    .get(0)
+                    .toString())
+        .toList();
+  }
+
+  List<Dict> dataOf(String tag) {
+    return read(Topic.EVENTS, Event.class).stream()
+        .filter(event -> event.getTag().equals(tag))
+        .map(event -> Json.parseDict(event.getData()))
+        .toList();
+  }
+
+  <T extends SpecificRecord> List<T> read(Topic topic, Class<T> type) {
+    return driver
+        .createOutputTopic(bus.name(topic), new StringDeserializer(), new ByteArrayDeserializer())
+        .readValuesToList()
+        .stream()
+        .map(bytes -> bus.codec().decode(bytes, type))
+        .toList();
+  }
+
+  @Override
+  public void close() {
+    driver.close();
+    renderer.close();
+  }
+
+  private final class BenchClock extends Clock {
+    @Override
+    public Instant instant() {
+      return lateLooks-- > 0 ? now.plusSeconds(5) : now;
+    }
+
+    @Override
+    public ZoneId getZone() {
+      return ZoneOffset.UTC;
+    }
+
+    @Override
+    public Clock withZone(ZoneId zone) {
+      return this;
+    }
+  }
+}

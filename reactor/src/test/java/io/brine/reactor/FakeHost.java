@@ -1,0 +1,87 @@
+package io.brine.reactor;
+
+import io.brine.schemas.Call;
+import io.brine.schemas.Cause;
+import io.brine.schemas.MasterCall;
+import io.brine.schemas.MasterClient;
+import io.brine.schemas.Request;
+import io.brine.sls.BrineException;
+import io.brine.sls.files.FileRoots;
+import io.brine.sls.files.FileSource;
+import io.brine.sls.render.Functions;
+import io.brine.sls.render.Renderer;
+import io.brine.sls.value.Arguments;
+import io.brine.sls.value.Dict;
+import io.brine.sls.value.Json;
+import io.brine.sls.value.Seq;
+import io.brine.sls.value.Value;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CountDownLatch;
+
+/** A master with one minion, web1, and one function, {@code test.hang}. */
+final class FakeHost implements ReactorHost, Functions {
+  private final FileRoots files;
+
+  FakeHost(Path directory) {
+    files = new FileRoots(Map.of("base", List.of(directory.resolve("roots"))));
+  }
+
+  @Override
+  public Renderer renderer() {
+    return new Renderer(files, this, new Dict());
+  }
+
+  @Override
+  public Dict variables() {
+    return new Dict();
+  }
+
+  @Override
+  public FileSource files() {
+    return files;
+  }
+
+  @Override
+  public Request request(Reaction reaction, String jid, Cause cause) {
+    if (reaction.options().has("batch")) {
+      throw new BrineException("batch is wrong");
+    }
+    Call call =
+        Call.newBuilder()
+            .setFunction(reaction.function())
+            .setArguments(Json.write(Seq.copyOf(reaction.arguments().positional())))
+            .build();
+    return Request.newBuilder()
+        .setJid(jid)
+        .setCause(cause)
+        .setWork(new MasterCall(MasterClient.RUNNER, call))
+        .build();
+  }
+
+  @Override
+  public boolean isMinion(String id) {
+    return id.equals("web1");
+  }
+
+  @Override
+  public boolean isBacklogged() {
+    return false;
+  }
+
+  @Override
+  public boolean has(String name) {
+    return name.equals("test.hang");
+  }
+
+  @Override
+  public Value call(String name, Arguments arguments) {
+    try {
+      new CountDownLatch(1).await();
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+    return Value.of(true);
+  }
+}
