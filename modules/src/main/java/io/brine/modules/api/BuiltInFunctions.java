@@ -58,7 +58,7 @@ final class BuiltInFunctions implements FunctionSource {
     return names;
   }
 
-  List<Class<?>> classesOf(String module) {
+  private List<Class<?>> classesOf(String module) {
     List<Class<?>> classes = new ArrayList<>();
     for (String className : new LinkedHashSet<>(classNames.getOrDefault(module, List.of()))) {
       try {

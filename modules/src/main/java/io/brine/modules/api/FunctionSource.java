@@ -21,6 +21,13 @@ public interface FunctionSource {
     return methods;
   }
 
+  /** The {@link Exposed} methods of a class, which is constructed at the first call. */
+  static FunctionSource ofClass(Class<?> type) {
+    ExposedMethods methods = new ExposedMethods();
+    methods.add(type, null);
+    return methods;
+  }
+
   /** The functions that come with Brine. */
   static FunctionSource builtIn() {
     return BuiltInFunctions.INSTANCE;

@@ -22,6 +22,14 @@ public interface SaltFunction {
   /** Runs it. A state returns the mapping that {@link StateResult#from} reads. */
   Value call(Arguments arguments, CallContext context);
 
+  /** Its name and arguments, as Python would declare them. */
+  default String signature() {
+    return name()
+        + "("
+        + String.join(", ", arguments().stream().map(Argument::toString).toList())
+        + ")";
+  }
+
   /** Whether it takes that keyword, by name or through {@code **kwargs}. */
   default boolean accepts(String keyword) {
     return arguments().stream()

@@ -1,0 +1,334 @@
+package io.brine.modules.cp;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.brine.modules.api.Default;
+import io.brine.modules.api.Exposed;
+import io.brine.modules.api.JobContext;
+import io.brine.modules.api.Keywords;
+import io.brine.modules.fs.AtomicFile;
+import io.brine.modules.fs.HashType;
+import io.brine.modules.fs.HostPaths;
+import io.brine.modules.fs.Mode;
+import io.brine.modules.fs.Permissions;
+import io.brine.modules.fs.TextFile;
+import io.brine.modules.fs.Trees;
+import io.brine.modules.http.HttpCall;
+import io.brine.modules.source.Source;
+import io.brine.sls.BrineException;
+import io.brine.sls.files.SaltUrl;
+import io.brine.sls.files.SourceText;
+import io.brine.sls.python.Glob;
+import io.brine.sls.python.Regex;
+import io.brine.sls.value.Bool;
+import io.brine.sls.value.Dict;
+import io.brine.sls.value.Seq;
+import io.brine.sls.value.Str;
+import io.brine.sls.value.Value;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The execution functions of {@code cp}, which read the file roots. */
+final class CpFunctions {
+  private CpFunctions() {}
+
+  private static String environment(JobContext job, @Nullable String saltenv) {
+    return saltenv == null ? job.saltenv() : saltenv;
+  }
+
+  @Exposed(name = "cp.envs", doc = "The environments of the file roots.")
+  static List<String> envs(JobContext job) {
+    return job.files().environments();
+  }
+
+  @Exposed(name = "cp.list_master", doc = "The files of the file roots.")
+  static List<String> listMaster(
+      JobContext job, @Nullable String saltenv, @Default("") String prefix) {
+    return job.files().files(environment(job, saltenv), SaltUrl.parse(prefix, "").path());
+  }
+
+  @Exposed(name = "cp.list_master_dirs", doc = "The directories of the file roots.")
+  static List<String> listMasterDirs(
+      JobContext job, @Nullable String saltenv, @Default("") String prefix) {
+    return job.files().directories(environment(job, saltenv), SaltUrl.parse(prefix, "").path());
+  }
+
+  @Exposed(
+      name = "cp.list_master_symlinks",
+      doc = "The symbolic links of the file roots, with their targets.")
+  static Map<String, String> listMasterSymlinks(
+      JobContext job, @Nullable String saltenv, @Default("") String prefix) {
+    return job.files().symlinks(environment(job, saltenv), SaltUrl.parse(prefix, "").path());
+  }
+
+  @Exposed(name = "cp.list_states", doc = "The names of the SLS files.")
+  static List<String> listStates(JobContext job, @Nullable String saltenv) {
+    return listMaster(job, saltenv, "").stream()
+        .filter(path -> path.endsWith(".sls"))
+        .map(path -> path.replaceFirst("(/init)?\\.sls$", "").replace('/', '.'))
+        .distinct()
+        .sorted()
+        .toList();
+  }
+
+  @Exposed(name = "cp.get_file_str", doc = "The text of a file, or False if there is none.")
+  static Value getFileStr(JobContext job, String path, @Nullable String saltenv)
+      throws IOException {
+    Optional<Path> file = Sources.find(job, path, saltenv);
+    return file.isEmpty() ? Bool.FALSE : new Str(TextFile.decode(TextFile.bytes(file.get())));
+  }
+
+  @Exposed(
+      name = "cp.hash_file",
+      doc = "The `hsum` and `hash_type` of a file, or `''` if there is none.")
+  static Value hashFile(JobContext job, String path, @Nullable String saltenv) throws IOException {
+    HashType type = HashType.named(job.opts().text("hash_type", "sha256"));
+    Optional<Path> file = Sources.find(job, path, saltenv);
+    return file.isEmpty()
+        ? new Str("")
+        : new Dict().put("hsum", type.hash(file.get())).put("hash_type", type.toString());
+  }
+
+  @Exposed(
+      name = "cp.cache_file",
+      doc =
+          "Copies a file to the minion's cache and gives its path there, or False if there is none.")
+  static Value cacheFile(
+      JobContext job,
+      String path,
+      @Nullable String saltenv,
+      @Nullable String sourceHash,
+      @Default("true") boolean verifySsl,
+      boolean useEtag)
+      throws IOException {
+    if (HttpCall.isHttp(path)) {
+      Source source =
+          new Source(
+              job,
+              path,
+              new Source.Trust(sourceHash, null, /* skipVerify= */ false, verifySsl, useEtag));
+      return Value.of(
+          (sourceHash == null ? source.fetchLatest() : source.fetch(source.checksum(null)))
+              .toString());
+    }
+    Optional<Path> file = Sources.find(job, path, saltenv);
+    if (file.isEmpty() || !SaltUrl.isSaltUrl(path)) {
+      return file.isEmpty() ? Bool.FALSE : Value.of(file.get().toString());
+    }
+    Path cached = cachePath(job, path, saltenv);
+    Files.createDirectories(job.host().cacheDirectory());
+    Trees.makeDirectories(HostPaths.parent(cached), Permissions.UNMANAGED.withMode(new Mode(0700)));
+    return Value.of(copy(file.get(), cached, false));
+  }
+
+  /** Laid out as in Salt, so that the files of a cached directory lie beside each other. */
+  private static Path cachePath(JobContext job, String url, @Nullable String saltenv) {
+    SaltUrl address = SaltUrl.parse(url, environment(job, saltenv));
+    Path root = job.host().cacheDirectory().resolve("files").normalize();
+    return below(below(root, address.saltenv()), address.path());
+  }
+
+  private static Path below(Path directory, String name) {
+    Path path = directory.resolve(name).normalize();
+    if (!path.startsWith(directory.normalize())) {
+      throw new BrineException("The path '" + name + "' leads outside " + directory);
+    }
+    return path;
+  }
+
+  @Exposed(
+      name = "cp.cache_files",
+      doc = "As `cp.cache_file`, for a list or for paths with commas between them.")
+  static List<Value> cacheFiles(JobContext job, Value paths, @Nullable String saltenv)
+      throws IOException {
+    List<Value> cached = new ArrayList<>();
+    for (String path :
+        paths instanceof Seq list ? list.strings() : List.of(paths.toString().split(",", 0))) {
+      cached.add(cacheFile(job, path, saltenv, null, /* verifySsl= */ true, /* useEtag= */ false));
+    }
+    return cached;
+  }
+
+  @Exposed(
+      name = "cp.cache_dir",
+      doc =
+          "Caches every file below a directory. The patterns are globs, or regular expressions after `E@`.")
+  static List<Value> cacheDir(
+      JobContext job,
+      String path,
+      @Nullable String saltenv,
+      boolean includeEmpty,
+      @Default("*") String includePat,
+      @Default("") String excludePat)
+      throws IOException {
+    SaltUrl address = SaltUrl.parse(path, environment(job, saltenv));
+    List<String> urls =
+        job.files().files(address.saltenv(), prefixOf(address)).stream()
+            .filter(file -> matches(includePat, file) && !matches(excludePat, file))
+            .map(file -> "salt://" + file)
+            .toList();
+    List<Value> cached = cacheFiles(job, Value.ofStrings(urls), address.saltenv());
+    for (String directory :
+        includeEmpty
+            ? job.files().directories(address.saltenv(), prefixOf(address))
+            : List.<String>of()) {
+      Files.createDirectories(cachePath(job, directory, address.saltenv()));
+    }
+    return cached;
+  }
+
+  private static String prefixOf(SaltUrl directory) {
+    return directory.path().isEmpty() || directory.path().endsWith("/")
+        ? directory.path()
+        : directory.path() + "/";
+  }
+
+  private static boolean matches(String pattern, String path) {
+    return pattern.startsWith("E@")
+        ? Regex.compile(pattern.substring(2)).isFoundIn(path)
+        : Glob.matches(pattern, path);
+  }
+
+  @Exposed(
+      name = "cp.is_cached",
+      doc = "The path at which `cp.cache_file` has left a `salt://` file, or `''`.")
+  static String isCached(JobContext job, String path, @Nullable String saltenv) {
+    Path cached = cachePath(job, path, saltenv);
+    return Files.isRegularFile(cached) ? cached.toString() : "";
+  }
+
+  @Exposed(
+      name = "cp.get_file",
+      doc =
+          "Copies a file to `dest` and gives that path, or `''` if there is none. With `template`, both paths are rendered first.")
+  static String getFile(
+      JobContext job,
+      String path,
+      String dest,
+      @Nullable String saltenv,
+      boolean makedirs,
+      @Nullable String template,
+      @Nullable Integer gzip)
+      throws IOException {
+    String url = rendered(job, template, path);
+    Optional<Path> file = Sources.find(job, url, saltenv);
+    return file.isEmpty()
+        ? ""
+        : copy(file.get(), destination(url, rendered(job, template, dest)), makedirs);
+  }
+
+  @Exposed(
+      name = "cp.get_url",
+      doc = "Fetches a URL: to `dest`, to the cache if that is `''`, or as text if it is None.")
+  static Value getUrl(
+      JobContext job,
+      String path,
+      @Default("\"\"") Value dest,
+      @Nullable String saltenv,
+      boolean makedirs,
+      @Nullable String sourceHash)
+      throws IOException {
+    Value cached =
+        cacheFile(job, path, saltenv, sourceHash, /* verifySsl= */ true, /* useEtag= */ false);
+    if (!cached.truthy() || dest.equals(new Str(""))) {
+      return cached;
+    }
+    return dest.isNone()
+        ? getFileStr(job, cached.toString(), null)
+        : Value.of(copy(Path.of(cached.toString()), destination(path, dest.toString()), makedirs));
+  }
+
+  @Exposed(
+      name = "cp.get_template",
+      doc =
+          "Renders a file to `dest` and gives that path, or `''` if there is none. Further keywords are the template's variables.")
+  static String getTemplate(
+      JobContext job,
+      String path,
+      String dest,
+      @Default("jinja") String template,
+      @Nullable String saltenv,
+      boolean makedirs,
+      @Keywords Dict kwargs)
+      throws IOException {
+    Optional<Path> file = Sources.find(job, path, saltenv);
+    if (file.isEmpty()) {
+      return "";
+    }
+    SaltUrl address = SaltUrl.parse(path, environment(job, saltenv));
+    String text =
+        job.withLow(job.low().copy().put("__env__", address.saltenv()))
+            .render(
+                template,
+                SourceText.read(file.get(), path),
+                address.path(),
+                kwargs.copy().putAll(kwargs.dict("context")));
+    Path target = destination(path, dest);
+    prepare(target, makedirs);
+    AtomicFile.write(target, text.getBytes(UTF_8));
+    return target.toString();
+  }
+
+  @Exposed(
+      name = "cp.get_dir",
+      doc = "Copies a directory of the file roots into `dest`, and gives the paths of its files.")
+  static List<String> getDir(
+      JobContext job,
+      String path,
+      String dest,
+      @Nullable String saltenv,
+      @Nullable String template,
+      @Nullable Integer gzip)
+      throws IOException {
+    SaltUrl address = SaltUrl.parse(rendered(job, template, path), environment(job, saltenv));
+    String prefix = prefixOf(address);
+    int parentLength = prefix.lastIndexOf('/', prefix.length() - 2) + 1;
+    Path directory = HostPaths.absolute(rendered(job, template, dest));
+    List<String> copied = new ArrayList<>();
+    for (String file : job.files().files(address.saltenv(), prefix)) {
+      copied.add(
+          copy(
+              Sources.require(job, "salt://" + file, address.saltenv()),
+              below(directory, file.substring(parentLength)),
+              true));
+    }
+    return copied;
+  }
+
+  private static String rendered(JobContext job, @Nullable String engine, String path) {
+    return engine == null ? path : job.render(engine, path, "<path>", new Dict());
+  }
+
+  private static Path destination(String url, String dest) {
+    Path target = HostPaths.absolute(dest);
+    String name = url.replaceFirst("\\?.*", "");
+    return dest.endsWith("/") || Files.isDirectory(target)
+        ? below(target, name.substring(name.lastIndexOf('/') + 1))
+        : target;
+  }
+
+  private static String copy(Path file, Path target, boolean makedirs) throws IOException {
+    prepare(target, makedirs);
+    if (!Files.isRegularFile(target) || Files.mismatch(file, target) >= 0) {
+      AtomicFile.replace(target, out -> Files.copy(file, out), Permissions.UNMANAGED);
+    }
+    return target.toString();
+  }
+
+  private static void prepare(Path target, boolean makedirs) throws IOException {
+    if (makedirs) {
+      Files.createDirectories(HostPaths.parent(target));
+    } else if (!Files.isDirectory(HostPaths.parent(target))) {
+      throw new BrineException(
+          "The directory "
+              + HostPaths.parent(target)
+              + " does not exist. Use makedirs=True to create it.");
+    }
+  }
+}
