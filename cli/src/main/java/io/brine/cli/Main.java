@@ -49,6 +49,7 @@ public final class Main {
       case "brine-run" -> new RunnerCommand();
       case "brine-key" -> new KeyCommand();
       case "brine-call" -> new CallCommand();
+      case "brine-master" -> MasterCommand.create();
       default -> throw new IllegalArgumentException("no command is named " + name);
     };
   }

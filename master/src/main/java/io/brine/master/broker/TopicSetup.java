@@ -33,8 +33,6 @@ public final class TopicSetup {
   /** Work may wait this long in a topic, however briefly finished jobs are kept. */
   private static final Duration KEEP_WORK = Duration.ofDays(7);
 
-  private static final Duration KEEP_HISTORY_AT_LEAST = Duration.ofHours(1);
-  private static final Duration FOR_EVER = Duration.ofMillis(-1);
   private static final Duration TIMEOUT = Duration.ofSeconds(30);
 
   private final Admin admin;
@@ -136,10 +134,7 @@ public final class TopicSetup {
   }
 
   private Map<String, String> settings(Topic topic) {
-    Duration history =
-        kafka.keepJobs().isZero()
-            ? FOR_EVER
-            : Collections.max(List.of(kafka.keepJobs(), KEEP_HISTORY_AT_LEAST));
+    Duration history = kafka.keepHistory();
     return topics.settings(
         topic,
         switch (topic) {

@@ -7,7 +7,9 @@ import io.brine.sls.value.Bool;
 import io.brine.sls.value.Dict;
 import io.brine.sls.value.Seq;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
@@ -27,6 +29,8 @@ public record KafkaSettings(
     Optional<Short> replicas,
     Duration keepJobs) {
   public static final String SERVERS = "bootstrap.servers";
+
+  private static final Duration FOR_EVER = Duration.ofDays(100 * 365);
 
   static KafkaSettings of(Config config) {
     Map<String, String> cluster = properties(config, "kafka");
@@ -54,6 +58,11 @@ public record KafkaSettings(
         topics(config),
         replicas == 0 ? Optional.empty() : Optional.of((short) replicas),
         config.duration("keep_jobs_seconds", hours));
+  }
+
+  /** How long the topics of history keep a record. A return must have time to be read. */
+  public Duration keepHistory() {
+    return keepJobs.isZero() ? FOR_EVER : Collections.max(List.of(keepJobs, Duration.ofHours(1)));
   }
 
   public boolean embedded() {

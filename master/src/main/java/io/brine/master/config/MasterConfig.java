@@ -1,16 +1,14 @@
 package io.brine.master.config;
 
 import io.brine.bus.registry.SchemaRegistry;
+import io.brine.modules.host.MinionConfig;
 import io.brine.sls.config.Config;
 import io.brine.sls.value.Dict;
-import io.brine.sls.value.Value;
-import java.io.IOException;
-import java.net.InetAddress;
+import io.brine.sls.value.None;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.EnumSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
@@ -18,20 +16,18 @@ import java.util.Set;
  * A master's settings, checked. A wrong value is a {@code SourceException} that names its line.
  *
  * @param source the config as written, from which other parts read their own keys
+ * @param host the master as a minion of its own: its ID, options and roots
  * @param dataDirectory holds the embedded broker's log
  * @param presenceInterval zero if there are no presence events
  */
 public record MasterConfig(
     Config source,
-    String id,
+    MinionConfig host,
     Set<Role> roles,
     Network network,
     KafkaSettings kafka,
     Optional<SchemaRegistry> outsideRegistry,
     KeyPolicy keys,
-    Map<String, List<Path>> fileRoots,
-    Map<String, List<Path>> pillarRoots,
-    Path cacheDirectory,
     Path dataDirectory,
     int pillarThreads,
     Duration presenceInterval) {
@@ -67,33 +63,15 @@ public record MasterConfig(
     config.dict("nodegroups");
     return new MasterConfig(
         config,
-        config.text("id").orElseGet(() -> hostName() + "_master"),
+        MinionConfig.ofMaster(config.with(withoutSecrets())),
         roles(config, kafka),
         Network.of(config),
         kafka,
         OutsideRegistry.of(config),
         KeyPolicy.of(config),
-        config.roots("file_roots", "/srv/salt"),
-        config.roots("pillar_roots", "/srv/pillar"),
-        config.rootedPath("cachedir", "/var/cache/brine/master"),
         config.rootedPath("data_dir", "/var/lib/brine"),
         config.integer("worker_threads", 5, 1, 1024),
         config.flag("presence_events", false) ? interval : Duration.ZERO);
-  }
-
-  /** A new copy of Salt's {@code opts}: every key but the credentials, with the paths resolved. */
-  public Dict options() {
-    Dict options = source.values();
-    SECRET_KEYS.forEach(options::remove);
-    return options
-        .put("id", id)
-        .put("__role", "master")
-        .put("conf_file", source.file().toString())
-        .put("root_dir", source.rootDirectory().toString())
-        .put("cachedir", cacheDirectory.toString())
-        .put("pki_dir", keys.directory().toString())
-        .put("file_roots", asValue(fileRoots))
-        .put("pillar_roots", asValue(pillarRoots));
   }
 
   /** The settings that minions are told. */
@@ -103,12 +81,10 @@ public record MasterConfig(
     return shared;
   }
 
-  private static Dict asValue(Map<String, List<Path>> roots) {
-    Dict value = new Dict();
-    roots.forEach(
-        (saltenv, paths) ->
-            value.put(saltenv, Value.ofStrings(paths.stream().map(Path::toString).toList())));
-    return value;
+  private static Dict withoutSecrets() {
+    Dict blanks = new Dict();
+    SECRET_KEYS.forEach(key -> blanks.put(key, None.NONE));
+    return blanks;
   }
 
   private static Set<Role> roles(Config config, KafkaSettings kafka) {
@@ -133,13 +109,5 @@ public record MasterConfig(
           "must include api and worker unless 'kafka' names a cluster that other masters share");
     }
     return Set.copyOf(roles);
-  }
-
-  private static String hostName() {
-    try {
-      return InetAddress.getLocalHost().getHostName();
-    } catch (IOException e) {
-      return "localhost";
-    }
   }
 }

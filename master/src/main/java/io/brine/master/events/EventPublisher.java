@@ -1,15 +1,13 @@
 package io.brine.master.events;
 
 import io.brine.bus.Bus;
+import io.brine.bus.Stamps;
 import io.brine.bus.Topic;
 import io.brine.bus.Traces;
 import io.brine.schemas.Cause;
 import io.brine.schemas.Event;
 import io.brine.sls.value.Dict;
 import io.brine.sls.value.Json;
-import java.time.Instant;
-import java.time.ZoneOffset;
-import java.time.format.DateTimeFormatter;
 import java.util.UUID;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -19,8 +17,6 @@ import org.slf4j.LoggerFactory;
 /** Publishes a master's own events, and those that it takes from minions. */
 public final class EventPublisher {
   private static final Logger LOG = LoggerFactory.getLogger(EventPublisher.class);
-  private static final DateTimeFormatter STAMP =
-      DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSSSSS").withZone(ZoneOffset.UTC);
 
   private final Bus bus;
   private final Producer<String, byte[]> producer;
@@ -50,13 +46,13 @@ public final class EventPublisher {
   }
 
   private ProducerRecord<String, byte[]> record(String tag, Dict data, Cause cause) {
-    Instant now = Instant.now();
+    long now = System.currentTimeMillis();
     Event event =
         Event.newBuilder()
             .setId(UUID.randomUUID().toString())
             .setTag(tag)
-            .setData(Json.write(data.copy().put("_stamp", STAMP.format(now))))
-            .setTime(now.toEpochMilli())
+            .setData(Json.write(data.copy().put(Stamps.KEY, Stamps.of(now))))
+            .setTime(now)
             .setCause(cause)
             .build();
     ProducerRecord<String, byte[]> record = bus.record(Topic.EVENTS, "master", event);

@@ -12,6 +12,8 @@ import io.brine.sls.BrineException;
 import io.brine.sls.target.Target;
 import io.brine.sls.value.Dict;
 import io.brine.sls.value.Json;
+import io.brine.sls.value.Value;
+import io.brine.sls.yaml.KeyPath;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Optional;
@@ -23,7 +25,7 @@ import org.slf4j.LoggerFactory;
  * The accepted minions with their grains and pillar, and the targets that match them. Reads never
  * block.
  */
-public final class Fleet {
+public final class Fleet implements io.brine.worker.engine.Fleet {
   private static final Logger LOG = LoggerFactory.getLogger(Fleet.class);
   private static final int MAX_GRAINS_CHARACTERS = 1 << 20;
   private static final int MAX_PILLAR_BYTES = 64 << 20;
@@ -51,6 +53,7 @@ public final class Fleet {
   }
 
   /** The sorted IDs that a target matches; a malformed one is a {@code BrineException}. */
+  @Override
   public List<String> resolve(String expression, String type) {
     Target target = Target.parse(expression, type, nodegroups);
     Stream<String> candidates =
@@ -59,6 +62,14 @@ public final class Fleet {
             .map(ids -> ids.stream().sorted())
             .orElseGet(() -> table.all(Section.ACCEPTED).keySet().stream());
     return candidates.filter(minion -> isAccepted(minion) && matches(target, minion)).toList();
+  }
+
+  @Override
+  public String grain(String minion, String path) {
+    return KeyPath.find(grains(minion), path)
+        .filter(value -> !value.isNone())
+        .map(Value::toString)
+        .orElse("");
   }
 
   /** What the minion last sent, or nothing. Shared: copy it before changing it. */

@@ -8,9 +8,11 @@ import io.brine.sls.BrineException;
 import io.brine.sls.target.TargetType;
 import io.brine.sls.value.Dict;
 import io.brine.sls.value.Json;
+import io.brine.sls.value.Value;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -49,9 +51,10 @@ public final class Mine {
     }
   }
 
-  /** A function's results by minion, as an operator sees them: {@code allow_tgt} does not apply. */
-  public Dict get(String target, String targetType, String function) {
-    return collect(fleet.resolve(target, targetType), function, value -> true);
+  /** One result as an operator sees it: {@code allow_tgt} does not apply. */
+  public Optional<Value> get(String minion, String function) {
+    return Optional.ofNullable(valuesOf(minion).get(function))
+        .map(value -> Json.parse(value.getJson()));
   }
 
   /** Results by function and then by minion, as far as the reader may see them. */

@@ -7,6 +7,7 @@ import io.brine.modules.api.Host;
 import io.brine.sls.value.Dict;
 import io.brine.sls.value.Value;
 import io.brine.worker.engine.Fleet;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Supplier;
@@ -18,7 +19,7 @@ import org.apache.kafka.clients.producer.Producer;
  * @param options the master's configuration, with its {@code id}
  * @param host makes the master as a minion of its own: its grains, files and pillar
  * @param mine what a minion has stored under a function's name
- * @param wheel an object whose {@link Exposed} methods are the wheel functions
+ * @param wheel objects whose {@link Exposed} methods are the wheel functions
  */
 public record MasterServices(
     Dict options,
@@ -29,4 +30,4 @@ public record MasterServices(
     EventSink events,
     Supplier<Host.Builder> host,
     BiFunction<String, String, Optional<Value>> mine,
-    Object wheel) {}
+    List<Object> wheel) {}

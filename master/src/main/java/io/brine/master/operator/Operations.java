@@ -78,7 +78,7 @@ public final class Operations implements AutoCloseable {
     Planner planner = new Planner(jobs, requests, cache);
     JobViews views = new JobViews(cache, jobs, masterId);
     MinionCalls minions = new MinionCalls(requests, engine, cache, services.fleet());
-    wheel.add(services.wheel());
+    services.wheel().forEach(wheel::add);
     runners.add(
         new JobsRunner(cache, views, control),
         new RunControl(cache, engine, requests, services.events()),

@@ -1,0 +1,112 @@
+package io.brine.master;
+
+import io.brine.bus.AvroCodec;
+import io.brine.bus.Bus;
+import io.brine.bus.OrderSigner;
+import io.brine.bus.Topic;
+import io.brine.bus.registry.SchemaRegistry;
+import io.brine.bus.tls.Tls;
+import io.brine.master.broker.EmbeddedBroker;
+import io.brine.master.broker.TopicSetup;
+import io.brine.master.config.MasterConfig;
+import io.brine.master.events.EventPublisher;
+import io.brine.master.fleet.Fleet;
+import io.brine.master.fleet.FleetTable;
+import io.brine.master.fleet.Mine;
+import io.brine.master.keys.Keys;
+import io.brine.master.keys.Seeds;
+import io.brine.master.registry.TopicRegistry;
+import io.brine.master.trust.Authority;
+import io.brine.master.trust.Sealer;
+import io.brine.schemas.DeadLetter;
+import io.brine.schemas.Event;
+import io.brine.schemas.InboxEvent;
+import io.brine.schemas.RunRecord;
+import java.time.Duration;
+import java.util.Optional;
+import org.apache.kafka.clients.producer.Producer;
+
+/**
+ * What every role of a master stands on: Kafka, the schemas, the keys and the fleet.
+ *
+ * @param ownRegistry missing when an outside registry is used
+ */
+record Backbone(
+    MasterConfig config,
+    Authority authority,
+    Tls.Credential credential,
+    Bus bus,
+    Producer<String, byte[]> producer,
+    SchemaRegistry registry,
+    Optional<TopicRegistry> ownRegistry,
+    OrderSigner signer,
+    Sealer sealer,
+    FleetTable table,
+    Fleet fleet,
+    Mine mine,
+    Keys keys,
+    Seeds seeds,
+    EventPublisher events) {
+  private static final Duration FLUSH_TIMEOUT = Duration.ofSeconds(2);
+
+  /** Returns with the fleet's view read to its end, and the embedded broker open to minions. */
+  static Backbone start(MasterConfig config, Parts parts) {
+    Authority authority = Authority.open(config.keys().directory());
+    Tls.Credential credential = authority.serve(config.network().names());
+    Optional<EmbeddedBroker> broker =
+        config.kafka().embedded()
+            ? Optional.of(
+                parts.add(EmbeddedBroker.start(config, credential, authority.certificate())))
+            : Optional.empty();
+
+    // The registry is itself a topic, so it is read through a bus that needs no registry.
+    Bus plain =
+        new Bus(
+            config.kafka().topics(),
+            AvroCodec.inMemory(),
+            broker.map(EmbeddedBroker::connection).orElse(config.kafka().cluster()));
+    TopicSetup.ensure(plain, config.kafka());
+    Producer<String, byte[]> producer = plain.producer("brine-master");
+    parts.<AutoCloseable>add(() -> producer.close(FLUSH_TIMEOUT));
+    Optional<TopicRegistry> ownRegistry =
+        config.outsideRegistry().isPresent()
+            ? Optional.empty()
+            : Optional.of(parts.add(new TopicRegistry(plain, producer)));
+    SchemaRegistry registry = config.outsideRegistry().orElseGet(ownRegistry::orElseThrow);
+    Bus bus = new Bus(plain.topics(), new AvroCodec(registry), plain.connection());
+    registerPublicTopics(registry, bus);
+
+    Sealer sealer = authority.sealer();
+    FleetTable table = parts.add(new FleetTable(bus, producer));
+    Fleet fleet = new Fleet(table, sealer, config.source().dict("nodegroups"));
+    EventPublisher events = new EventPublisher(bus, producer);
+    Keys keys = new Keys(table, events);
+    Seeds seeds = new Seeds(config.keys(), table, keys);
+    seeds.importAll();
+    broker.ifPresent(embedded -> embedded.admit(keys::isCurrent));
+    return new Backbone(
+        config,
+        authority,
+        credential,
+        bus,
+        producer,
+        registry,
+        ownRegistry,
+        authority.signer(bus.codec()),
+        sealer,
+        table,
+        fleet,
+        new Mine(table, fleet),
+        keys,
+        seeds,
+        events);
+  }
+
+  /** Other tools look for a topic's schema under its name. */
+  private static void registerPublicTopics(SchemaRegistry registry, Bus bus) {
+    registry.register(bus.name(Topic.INBOX) + "-value", InboxEvent.getClassSchema());
+    registry.register(bus.name(Topic.EVENTS) + "-value", Event.getClassSchema());
+    registry.register(bus.name(Topic.RUNS) + "-value", RunRecord.getClassSchema());
+    registry.register(bus.name(Topic.DEAD_LETTERS) + "-value", DeadLetter.getClassSchema());
+  }
+}

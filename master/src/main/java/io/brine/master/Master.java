@@ -1,0 +1,225 @@
+package io.brine.master;
+
+import io.brine.bus.BusException;
+import io.brine.bus.tls.KeyFiles;
+import io.brine.bus.tls.Tls;
+import io.brine.master.config.MasterConfig;
+import io.brine.master.config.Network;
+import io.brine.master.config.Role;
+import io.brine.master.events.MinionIntake;
+import io.brine.master.files.FileServer;
+import io.brine.master.fleet.Presence;
+import io.brine.master.http.HttpsServer;
+import io.brine.master.http.MinionRoutes;
+import io.brine.master.http.Sessions;
+import io.brine.master.keys.ClientFunctions;
+import io.brine.master.keys.Enrolments;
+import io.brine.master.keys.KeyFunctions;
+import io.brine.master.operator.MasterServices;
+import io.brine.master.operator.Operations;
+import io.brine.master.pillar.Pillars;
+import io.brine.master.registry.RegistryApi;
+import io.brine.master.request.Calls;
+import io.brine.master.trust.Unsealer;
+import io.brine.modules.api.Host;
+import io.brine.modules.host.LocalHost;
+import io.brine.reactor.ReactorConfig;
+import io.brine.schemas.Cause;
+import io.brine.sls.BrineException;
+import io.brine.sls.config.Config;
+import io.brine.worker.Worker;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.CountDownLatch;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.apache.kafka.common.KafkaException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A running master: it starts the parts that its roles call for, and stops them in reverse. */
+public final class Master implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(Master.class);
+
+  /** Keys that parts of the master read from its options, and not through its {@code Config}. */
+  private static final List<String> OPTION_KEYS =
+      List.of(
+          "timeout",
+          "schedule",
+          "batch_safe_limit",
+          "batch_safe_size",
+          "reject_new",
+          "max_runs_per_partition",
+          "max_queued",
+          "rate",
+          "ext_pillar",
+          "ext_pillar_first",
+          "exclude_ext_pillar",
+          "pillar_safe_render_error");
+
+  private final Parts parts = new Parts();
+  private final CountDownLatch stopped = new CountDownLatch(1);
+
+  private Master() {}
+
+  /**
+   * Returns once the master serves.
+   *
+   * @throws BrineException for a wrong value, a port in use or an unreachable Kafka, with nothing
+   *     left running
+   */
+  public static Master start(Config source) {
+    MasterConfig config = MasterConfig.of(source);
+    source
+        .warnings(
+            Stream.of(OPTION_KEYS, MasterConfig.SHARED_KEYS, ReactorConfig.KEYS)
+                .flatMap(List::stream)
+                .toList())
+        .forEach(LOG::warn);
+    requireFreePorts(config);
+    Master master = new Master();
+    try {
+      master.assemble(config);
+      return master;
+    } catch (RuntimeException e) {
+      master.close();
+      throw explained(e);
+    }
+  }
+
+  /** Blocks until the master is closed. */
+  public void await() throws InterruptedException {
+    stopped.await();
+  }
+
+  @Override
+  public void close() {
+    parts.close();
+    stopped.countDown();
+  }
+
+  private void assemble(MasterConfig config) {
+    Path cache = config.host().cacheDirectory();
+    String instance = instanceName(cache.resolve("instance"));
+    Backbone backbone = Backbone.start(config, parts);
+    Operations operations = parts.add(new Operations(servicesOf(backbone)));
+    operations.announce();
+    if (config.roles().contains(Role.WORKER)) {
+      Worker.Setup setup =
+          new Worker.Setup(
+              backbone.bus(),
+              backbone.signer(),
+              backbone.fleet(),
+              instance,
+              cache.resolve("streams"),
+              config.kafka().keepHistory(),
+              ZoneId.systemDefault());
+      parts.add(Worker.start(setup, operations.taskHandler()));
+    }
+    if (config.roles().contains(Role.API)) {
+      serveMinions(backbone, instance);
+      operations.listen(config.source().rootDirectory());
+    }
+    LOG.info("The master {} is up, on {}", config.host().id(), config.kafka());
+  }
+
+  private void serveMinions(Backbone backbone, String instance) {
+    MasterConfig config = backbone.config();
+    Presence presence =
+        parts.add(
+            new Presence(
+                backbone.table(),
+                backbone.fleet(),
+                backbone.events(),
+                instance,
+                config.presenceInterval()));
+    MinionRoutes.Services services =
+        new MinionRoutes.Services(
+            new Enrolments(
+                config.keys(),
+                backbone.authority(),
+                backbone.table(),
+                backbone.keys(),
+                backbone.events()),
+            new Sessions(config, backbone.authority(), backbone.signer(), presence.callSeconds()),
+            presence,
+            new MinionIntake(backbone.bus(), backbone.producer()),
+            backbone.fleet(),
+            new Pillars(config.host(), backbone.fleet()),
+            new Unsealer(backbone.bus().codec(), backbone.signer(), backbone.sealer()),
+            backbone.mine(),
+            new FileServer(config.host().fileRoots()),
+            backbone.registry());
+    Optional<RegistryApi> registry =
+        backbone.ownRegistry().map(own -> new RegistryApi(own, backbone.bus().topics()));
+    parts
+        .add(
+            new HttpsServer(config.pillarThreads(), services, registry, backbone.keys()::isCurrent))
+        .listen(
+            config.network(),
+            Tls.context(List.of(backbone.authority().certificate()), backbone.credential()));
+    presence.start();
+  }
+
+  private static MasterServices servicesOf(Backbone backbone) {
+    MasterConfig config = backbone.config();
+    Supplier<Host.Builder> host =
+        () ->
+            LocalHost.builder(config.host())
+                .events(
+                    (tag, data) -> {
+                      backbone.events().publish(tag, data, Cause.newBuilder().build());
+                      return true;
+                    });
+    return new MasterServices(
+        config.host().opts(),
+        backbone.bus(),
+        backbone.producer(),
+        backbone.fleet(),
+        new Calls(backbone.sealer()::seal, backbone.sealer()::open),
+        backbone.events()::publish,
+        host,
+        backbone.mine()::get,
+        List.of(
+            new KeyFunctions(backbone.keys(), backbone.seeds(), backbone.authority()),
+            new ClientFunctions(config, backbone.authority(), backbone.table())));
+  }
+
+  private static void requireFreePorts(MasterConfig config) {
+    Network network = config.network();
+    if (config.kafka().embedded()) {
+      network.requireFree("publish_port", network.publishPort());
+    }
+    if (config.roles().contains(Role.API)) {
+      network.requireFree("ret_port", network.retPort());
+    }
+  }
+
+  /** With the same name after a restart, Kafka hands a master its partitions back at once. */
+  private static String instanceName(Path file) {
+    return KeyFiles.read(file)
+        .map(String::strip)
+        .filter(name -> !name.isEmpty())
+        .orElseGet(
+            () -> {
+              String name = UUID.randomUUID().toString();
+              KeyFiles.write(file, name + "\n");
+              return name;
+            });
+  }
+
+  private static RuntimeException explained(RuntimeException failure) {
+    if (failure instanceof BusException || failure instanceof UncheckedIOException) {
+      return new BrineException(String.valueOf(failure.getMessage()), failure);
+    }
+    if (failure instanceof KafkaException) {
+      Throwable cause = failure.getCause() == null ? failure : failure.getCause();
+      return new BrineException("Cannot use Kafka: " + cause.getMessage(), failure);
+    }
+    return failure;
+  }
+}

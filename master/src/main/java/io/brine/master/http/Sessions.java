@@ -1,0 +1,59 @@
+package io.brine.master.http;
+
+import io.brine.bus.OrderSigner;
+import io.brine.bus.Topics;
+import io.brine.bus.protocol.Protocol;
+import io.brine.bus.tls.Pem;
+import io.brine.master.config.KafkaSettings;
+import io.brine.master.config.MasterConfig;
+import io.brine.master.config.Network;
+import io.brine.master.trust.Authority;
+import io.brine.sls.value.Json;
+import java.security.cert.X509Certificate;
+import java.util.Map;
+import java.util.Optional;
+
+/** Tells accepted minions how to take jobs. */
+public final class Sessions {
+  private final Map<String, String> kafka;
+  private final KafkaSettings settings;
+  private final Map<String, String> signingKeys;
+  private final int presenceSeconds;
+  private final String options;
+
+  public Sessions(
+      MasterConfig config, Authority authority, OrderSigner signer, int presenceSeconds) {
+    this.settings = config.kafka();
+    this.kafka =
+        settings.embedded() ? embedded(config.network(), authority) : settings.forMinions();
+    this.signingKeys = signer.publicKeys();
+    this.presenceSeconds = presenceSeconds;
+    this.options = Json.write(config.sharedOptions());
+  }
+
+  Protocol.Session open(String minion, Optional<X509Certificate> renewal) {
+    Topics topics = settings.topics();
+    return new Protocol.Session(
+        kafka,
+        settings.embedded(),
+        topics,
+        topics.shardOf(minion),
+        signingKeys,
+        System.currentTimeMillis(),
+        presenceSeconds,
+        options,
+        renewal.map(Pem::of).orElse(""));
+  }
+
+  private static Map<String, String> embedded(Network network, Authority authority) {
+    return Map.of(
+        KafkaSettings.SERVERS,
+        network.advertisedBroker(),
+        "security.protocol",
+        "SSL",
+        "ssl.truststore.type",
+        "PEM",
+        "ssl.truststore.certificates",
+        Pem.of(authority.certificate()));
+  }
+}

@@ -1,0 +1,57 @@
+package io.brine.master.pillar;
+
+import io.brine.bus.protocol.Protocol;
+import io.brine.master.fleet.Fleet;
+import io.brine.modules.api.Host;
+import io.brine.modules.host.MinionConfig;
+import io.brine.modules.pillar.PillarTree;
+import io.brine.sls.pillar.PillarCompiler;
+import io.brine.sls.value.Dict;
+import io.brine.sls.value.Json;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Compiles a minion's pillar. Its templates run on the master, and see the minion's ID and grains.
+ */
+public final class Pillars {
+  private final MinionConfig master;
+  private final Fleet fleet;
+  private final PillarTree tree;
+
+  public Pillars(MinionConfig master, Fleet fleet) {
+    this.master = master;
+    this.fleet = fleet;
+    this.tree = new PillarTree(master::pillarRoots);
+  }
+
+  public Dict compile(String minion, Protocol.PillarQuery query) {
+    Dict grains = Fleet.parseGrains(minion, query.grains());
+    Dict override = query.override().isEmpty() ? new Dict() : Json.parseDict(query.override());
+    Dict options =
+        master
+            .opts()
+            .put("id", minion)
+            .put("saltenv", query.saltenv().isEmpty() ? null : query.saltenv());
+    Host host = Host.builder(options).grains(() -> grains).files(master::pillarRoots).build();
+    Dict pillar =
+        PillarCompiler.override(
+            tree.compile(host, pillarenv(query, options), override), override, options);
+    if (query.refresh()) {
+      fleet.keepGrains(minion, grains);
+      // An override is the minion's own word, and must not decide which pillar targets match it.
+      if (override.isEmpty()) {
+        fleet.keepPillar(minion, pillar);
+      }
+    }
+    return pillar;
+  }
+
+  private static @Nullable String pillarenv(Protocol.PillarQuery query, Dict options) {
+    String name = query.pillarenv();
+    if (name.isEmpty()) {
+      boolean followsSaltenv = options.flag("pillarenv_from_saltenv") && !query.saltenv().isEmpty();
+      name = followsSaltenv ? query.saltenv() : options.text("pillarenv", "");
+    }
+    return name.isEmpty() ? null : name;
+  }
+}
