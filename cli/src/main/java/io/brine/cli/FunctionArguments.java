@@ -8,6 +8,7 @@ import io.brine.sls.value.Arguments;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Set;
 import java.util.regex.Pattern;
 
 /** Reads the words that follow a function's name. */
@@ -33,16 +34,8 @@ final class FunctionArguments {
   }
 
   static Arguments parse(CommandLine line, List<String> words) {
-    Arguments arguments = io.brine.sls.config.CommandLine.parse(words);
-    for (String name : line.text(NO_PARSE).orElse("").split(",", -1)) {
-      String prefix = name.strip() + "=";
-      for (String word : words) {
-        if (word.startsWith(prefix) && arguments.keywords().has(name.strip())) {
-          arguments.keywords().put(name.strip(), word.substring(prefix.length()));
-        }
-      }
-    }
-    return arguments;
+    List<String> unparsed = List.of(line.text(NO_PARSE).orElse("").split(",", -1));
+    return io.brine.sls.config.CommandLine.parse(words, Set.copyOf(unparsed));
   }
 
   /**

@@ -108,7 +108,11 @@ final class Keys {
 
   int client(String name, String role, Path directory) {
     Path absolute = directory.toAbsolutePath().normalize();
-    return write(wheel("key.client", new Dict().put("name", name).put("role", role)), absolute);
+    return write(
+        wheel(
+            "key.client",
+            new Dict().put("name", name).put("role", role).put("directory", absolute.toString())),
+        absolute);
   }
 
   private Dict matching(String match, List<KeyStatus> statuses) {

@@ -7,7 +7,9 @@ import io.brine.cli.options.Syntax;
 import io.brine.cli.options.Syntax.Group;
 import io.brine.sls.value.Arguments;
 import io.brine.sls.value.Dict;
+import io.brine.sls.value.Str;
 import io.brine.sls.value.Value;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -51,6 +53,11 @@ final class RunnerCommand implements Command {
     Optional<Integer> timeout = line.integer(TIMEOUT, 0);
     if (timeout.isPresent() && TIMED.contains(function) && !arguments.keywords().has("timeout")) {
       arguments = arguments.with("timeout", Value.of(timeout.get()));
+    }
+    // The master, which reads this file, has another working directory.
+    if (function.startsWith("reactor.") && arguments.keywords().get("config") instanceof Str file) {
+      arguments =
+          arguments.with("config", Value.of(Path.of(file.value()).toAbsolutePath().toString()));
     }
     Dict request = OperatorApi.request("runner", function, arguments).put("async", line.has(ASYNC));
     return client.follow(request, line.has(ASYNC) ? Set.of(Trait.ASYNC) : Set.of());

@@ -44,9 +44,9 @@ public final class DryRun implements AutoCloseable {
   }
 
   /** Tries one event as if every throttle, debounce and threshold let it through. */
-  public void test(Event event) {
+  public void test(String tag, Dict data) {
     paced = false;
-    matcher.match(event);
+    matcher.match(Intake.event(tag, data, System.currentTimeMillis(), Cause.newBuilder().build()));
     paced = true;
   }
 
@@ -73,7 +73,7 @@ public final class DryRun implements AutoCloseable {
     @Override
     public void react(Reaction reaction, Rule rule, Trigger trigger) {
       // Building the request checks the reaction as the live reactor would.
-      host.request(reaction, JobIds.format(0), Cause.newBuilder().build());
+      host.request(reaction, JobIds.format(0), Chain.next(trigger.getEvent(), reaction.file()));
       Dict finding =
           new Dict()
               .put("sls", reaction.file())

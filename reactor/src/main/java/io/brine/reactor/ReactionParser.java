@@ -2,6 +2,7 @@ package io.brine.reactor;
 
 import io.brine.reactor.Reaction.Kind;
 import io.brine.sls.BrineException;
+import io.brine.sls.config.CommandLine;
 import io.brine.sls.value.Arguments;
 import io.brine.sls.value.Dict;
 import io.brine.sls.value.Int;
@@ -12,6 +13,7 @@ import io.brine.sls.value.Value;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** Reads the blocks of a rendered rule file, in Salt's old and new argument styles. */
 final class ReactionParser {
@@ -97,24 +99,27 @@ final class ReactionParser {
     Value arg = take(settings, "arg");
     Value kwarg = take(settings, "kwarg");
     if (!newStyle) {
-      return positional(arg, keywords("kwarg", kwarg));
+      return positional(kind, arg, keywords("kwarg", kwarg));
     }
     if (kind == Kind.CALLER
         && args instanceof Seq list
         && !list.items().stream().allMatch(Dict.class::isInstance)) {
-      return positional(list, new Dict());
+      return positional(kind, list, new Dict());
     }
     return Arguments.ofKeywords(keywords("args", args));
   }
 
-  private static Arguments positional(Value arg, Dict keywords) {
+  /** A minion takes a text such as {@code test=True} for a keyword, but reads no other as YAML. */
+  private static Arguments positional(Kind kind, Value arg, Dict keywords) {
     List<Value> positional = new ArrayList<>();
     for (Value item : items(arg)) {
-      if (item instanceof Dict marked && marked.flag("__kwarg__")) {
-        keywords.putAll(marked).remove("__kwarg__");
-      } else {
+      boolean mayBeKeyword =
+          item instanceof Dict || (kind == Kind.LOCAL && item.toString().contains("="));
+      Dict named = mayBeKeyword ? CommandLine.parse(Seq.of(item), Set.of()).keywords() : new Dict();
+      if (named.isEmpty()) {
         positional.add(item);
       }
+      keywords.putAll(named);
     }
     return new Arguments(positional, keywords);
   }

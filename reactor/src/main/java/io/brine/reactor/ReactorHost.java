@@ -8,10 +8,13 @@ import io.brine.sls.value.Dict;
 
 /** What the reactor needs from the master that hosts it. Several threads call it at once. */
 public interface ReactorHost {
-  /** Renders with the master's functions and options, and imports from its file roots. */
-  Renderer renderer();
+  /**
+   * Renders with the master's functions and options, and imports from its file roots. Whatever a
+   * template starts has this cause.
+   */
+  Renderer renderer(Cause cause);
 
-  /** The master's {@code grains} and {@code pillar}, in a copy that a template may change. */
+  /** The master's {@code grains} and a {@code pillar}, in a copy that a template may change. */
   Dict variables();
 
   /** The files that {@code salt://} names. */

@@ -40,10 +40,13 @@ final class RuleRenderer implements AutoCloseable {
     return budget.run(
         () -> {
           Dict variables = variables(event);
-          if (rule.when().isPresent() && !evaluate(rule.when().get(), variables).truthy()) {
+          Renderer renderer = renderer(event, rule.name());
+          if (rule.when().isPresent()
+              && !evaluate(renderer, rule.when().get(), variables).truthy()) {
             return Optional.empty();
           }
-          String key = rule.key().map(each -> evaluate(each, variables).toString()).orElse("");
+          String key =
+              rule.key().map(each -> evaluate(renderer, each, variables).toString()).orElse("");
           if (key.length() > MAX_KEY_CHARS) {
             throw new BrineException("its key is longer than " + MAX_KEY_CHARS + " characters");
           }
@@ -54,12 +57,15 @@ final class RuleRenderer implements AutoCloseable {
   /** The file's reactions in order. If one is malformed there are none, as in Salt. */
   List<Reaction> reactions(RuleFile file, Event event) {
     return budget.run(
-        () -> read(file.name(), renderer().renderSls(file.template(), variables(event))));
+        () ->
+            read(
+                file.name(),
+                renderer(event, file.name()).renderSls(file.template(), variables(event))));
   }
 
-  private Value evaluate(Expression expression, Dict variables) {
+  private static Value evaluate(Renderer renderer, Expression expression, Dict variables) {
     try {
-      return renderer().evaluate(expression, variables);
+      return renderer.evaluate(expression, variables);
     } catch (BrineException e) {
       throw new BrineException("in '" + expression + "': " + Fault.of("", e).error(), e);
     }
@@ -86,8 +92,9 @@ final class RuleRenderer implements AutoCloseable {
     return reactions.stream().map(Ordered::reaction).toList();
   }
 
-  private Renderer renderer() {
-    return host.renderer().withBudget(limit).withGuardedOutput();
+  private Renderer renderer(Event event, String file) {
+    Chain.requireRoomToRender(event);
+    return host.renderer(Chain.next(event, file)).withBudget(limit).withGuardedOutput();
   }
 
   /** The data is read anew each time, since a template may change it. */

@@ -29,7 +29,7 @@ final class FakeHost implements ReactorHost, Functions {
   }
 
   @Override
-  public Renderer renderer() {
+  public Renderer renderer(Cause cause) {
     return new Renderer(files, this, new Dict());
   }
 

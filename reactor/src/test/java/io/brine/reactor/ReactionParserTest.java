@@ -23,7 +23,8 @@ class ReactionParserTest {
       wheel.key.delete: [{match: a}] | wheel key.delete None  [] {'match': 'a'} {}
       caller.file.touch: [{args: [/x]}] | caller file.touch None  [/x] {} {}
       caller.file.touch: [{args: [{name: /x}]}] | caller file.touch None  [] {'name': '/x'} {}
-      runner.manage.up | runner manage.up None  [] {} {}
+      local.a.b: [{tgt: a}, {arg: ['1', 'a b=c', test=True]}] | local a.b a glob [1, a b=c] {'test': True} {}
+          runner.manage.up | runner manage.up None  [] {} {}
       """)
   void readsEachStyle(String block, String expected) {
     Reaction read = parse(block);

@@ -202,7 +202,7 @@ class ReactorTest {
     bench.publish("go", "{\"n\": 1}");
 
     assertThat(bench.echoes()).containsExactly("1");
-    assertThat(bench.dataOf(LiveEffects.ERROR_TAG))
+    assertThat(bench.dataOf(Chain.ERROR_TAG))
         .map(
             error ->
                 Path.of(error.text("file", "")).getFileName()
@@ -224,15 +224,14 @@ class ReactorTest {
   void aBrokenRuleOnErrorsDoesNotFeedItself() {
     start("reactor: [{'*': DIR/absent.sls}]");
     bench.publish("go", "{}");
-    assertThat(bench.dataOf(LiveEffects.ERROR_TAG)).hasSize(1);
+    assertThat(bench.dataOf(Chain.ERROR_TAG)).hasSize(1);
   }
 
   @Test
   void stopsAChainAtTheDepthLimitAndCanStillRaiseAnAlarm() {
     rule("alarm.sls", echo("alarm"));
     start("reactor: [{go: DIR/echo.sls}, {brine/reactor/error: DIR/alarm.sls}]");
-    for (int depth :
-        List.of(LiveEffects.MAX_DEPTH - 1, LiveEffects.MAX_DEPTH, LiveEffects.MAX_DEPTH + 2)) {
+    for (int depth : List.of(Chain.MAX_DEPTH - 1, Chain.MAX_DEPTH, Chain.MAX_DEPTH + 2)) {
       bench.send(Topic.EVENTS, event("go", depth, 0, depth));
     }
     assertThat(bench.echoes()).containsExactly("9", "alarm");
@@ -318,7 +317,7 @@ class ReactorTest {
       dry.replay(event("go", 3, 60_000, 0));
       dry.advanceTo(Instant.ofEpochSecond(89));
       assertThat(found).containsExactly("['2']");
-      dry.test(event("go", 4, 0, 0));
+      dry.test("go", new Dict().put("host", "a").put("n", 4));
     }
     assertThat(found).containsExactly("['2']", "['4']");
     assertThat(bench.requests()).isEmpty();

@@ -15,6 +15,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiConsumer;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.RecordMetadata;
 
@@ -37,6 +38,7 @@ public final class Control implements AutoCloseable {
   private final Producer<String, byte[]> producer;
   private final EngineClient engine;
   private final Map<String, Setting> latest = new ConcurrentHashMap<>();
+  private final Map<String, BiConsumer<String, String>> watchers = new LinkedHashMap<>();
   private final Follower follower;
 
   public Control(Bus bus, Producer<String, byte[]> producer, EngineClient engine, Dict config) {
@@ -54,9 +56,7 @@ public final class Control implements AutoCloseable {
             List.of(Topic.CONTROL),
             record -> {
               Setting setting = bus.codec().decode(record.value(), Setting.class);
-              latest.put(
-                  setting.getName(),
-                  new Setting(setting.getName(), setting.getValue(), record.offset()));
+              take(new Setting(setting.getName(), setting.getValue(), record.offset()));
             });
   }
 
@@ -105,6 +105,31 @@ public final class Control implements AutoCloseable {
     };
   }
 
+  /**
+   * Hands over the JSON of each setting named {@code AREA/NAME}: those so far, and then each
+   * change. Such settings belong to other parts of the master, and the engine never sees them.
+   */
+  public synchronized void watch(String area, BiConsumer<String, String> watcher) {
+    watchers.put(area + "/", watcher);
+    latest.values().forEach(setting -> offer(setting, area + "/", watcher));
+  }
+
+  /** Returns once this master's watcher has seen it. */
+  public void share(String area, String name, String json) {
+    write(area + "/" + name, json);
+  }
+
+  private synchronized void take(Setting setting) {
+    latest.put(setting.getName(), setting);
+    watchers.forEach((prefix, watcher) -> offer(setting, prefix, watcher));
+  }
+
+  private static void offer(Setting setting, String prefix, BiConsumer<String, String> watcher) {
+    if (setting.getName().startsWith(prefix)) {
+      watcher.accept(setting.getName().substring(prefix.length()), setting.getValue());
+    }
+  }
+
   private void write(String name, String json) {
     RecordMetadata written =
         Bus.acknowledged(
@@ -117,7 +142,7 @@ public final class Control implements AutoCloseable {
     for (Setting setting : latest.values()) {
       if (setting.getName().equals(PAUSE)) {
         settings.addAll(Pause.fromJson(setting.getValue()).settings(setting.getVersion()));
-      } else {
+      } else if (!setting.getName().contains("/")) {
         settings.add(setting);
       }
     }

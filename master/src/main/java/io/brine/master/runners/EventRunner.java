@@ -7,13 +7,10 @@ import io.brine.modules.api.Default;
 import io.brine.modules.api.Exposed;
 import io.brine.schemas.Event;
 import io.brine.sls.BrineException;
-import io.brine.sls.config.Durations;
 import io.brine.sls.python.Glob;
 import io.brine.sls.value.Dict;
 import java.time.Clock;
 import java.time.Duration;
-import java.time.OffsetDateTime;
-import java.time.format.DateTimeParseException;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Semaphore;
@@ -78,7 +75,7 @@ public final class EventRunner {
       throw new BrineException(
           "state.event needs a count when no command is there to print the events");
     }
-    long from = since == null ? -1 : startOf(since);
+    long from = since == null ? -1 : Since.millis(since, clock);
     if (!listeners.tryAcquire()) {
       throw new BrineException("This master already has " + MAX_LISTENERS + " event listeners");
     }
@@ -94,25 +91,6 @@ public final class EventRunner {
           call.audience());
     } finally {
       listeners.release();
-    }
-  }
-
-  private long startOf(String since) {
-    if (!since.contains("T")) {
-      return Math.max(0, clock.millis() - Durations.parse(since).toMillis());
-    }
-    try {
-      return Math.max(
-          0,
-          OffsetDateTime.parse(since.matches(".*(Z|[+-]\\d\\d:\\d\\d)") ? since : since + "Z")
-              .toInstant()
-              .toEpochMilli());
-    } catch (DateTimeParseException e) {
-      throw new BrineException(
-          "'"
-              + since
-              + "' is neither a duration such as 10m nor a time such as 2026-03-16T19:00:00Z",
-          e);
     }
   }
 

@@ -1,0 +1,58 @@
+package io.brine.master.reactor;
+
+import io.brine.bus.Bus;
+import io.brine.master.operator.Operations;
+import io.brine.reactor.Reactor;
+import io.brine.reactor.ReactorConfig;
+import io.brine.sls.BrineException;
+import io.brine.sls.value.Json;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.util.function.Predicate;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Joins the reactor to a master. Every master has its runners; only some run the reactor itself.
+ */
+public final class HostedReactor {
+  private static final Logger LOG = LoggerFactory.getLogger(HostedReactor.class);
+
+  private final Bus bus;
+  private final ReactorConfig config;
+  private final MasterAsHost host;
+
+  /** Adds the {@code reactor.*} runners, and follows the rules that operators add and delete. */
+  public HostedReactor(
+      Bus bus, ReactorConfig config, Operations operations, Predicate<String> isMinion) {
+    this.bus = bus;
+    this.config = config;
+    this.host = new MasterAsHost(operations, isMinion);
+    operations.control().watch(ReactorRunner.AREA, this::edit);
+    operations
+        .runners()
+        .add(
+            new ReactorRunner(
+                config, host, operations.control(), new StoredRecords(bus), Clock.systemUTC()));
+  }
+
+  /**
+   * Starts to react. Call it after {@link Operations#announce}, which reads the operators' rules.
+   *
+   * @param instance a name for this master that outlasts a restart
+   */
+  public Reactor start(String instance, Path stateDirectory) {
+    if (!config.rules().list().isEmpty()) {
+      host.warmUp();
+    }
+    return Reactor.start(bus, config, host, instance, stateDirectory);
+  }
+
+  private void edit(String tag, String json) {
+    try {
+      config.rules().apply(tag, Json.parseDict(json));
+    } catch (BrineException e) {
+      LOG.error("The added rule for '{}' is not in force on this master: {}", tag, e.getMessage());
+    }
+  }
+}

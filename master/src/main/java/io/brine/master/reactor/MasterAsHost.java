@@ -1,0 +1,133 @@
+package io.brine.master.reactor;
+
+import io.brine.master.history.Run;
+import io.brine.master.operator.Operations;
+import io.brine.master.request.Requests;
+import io.brine.reactor.Reaction;
+import io.brine.reactor.ReactorHost;
+import io.brine.schemas.Cause;
+import io.brine.schemas.Request;
+import io.brine.schemas.RunStatus;
+import io.brine.sls.files.FileSource;
+import io.brine.sls.render.Renderer;
+import io.brine.sls.render.Template;
+import io.brine.sls.value.Arguments;
+import io.brine.sls.value.Dict;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** What the reactor gets from this master. */
+final class MasterAsHost implements ReactorHost {
+  private static final Logger LOG = LoggerFactory.getLogger(MasterAsHost.class);
+  private static final int MAX_WARNINGS = 1000;
+
+  /** The count of waiting runs lags behind the reactor, so it stops short of the limit. */
+  private static final double FULL = 0.9;
+
+  /** The job that a template's functions belong to is none that the engine knows. */
+  private static final String NO_JOB = "reactor";
+
+  private final Operations operations;
+  private final Predicate<String> isMinion;
+  private final Set<String> warned = ConcurrentHashMap.newKeySet();
+
+  MasterAsHost(Operations operations, Predicate<String> isMinion) {
+    this.operations = operations;
+    this.isMinion = isMinion;
+  }
+
+  /** Loads the grains and the renderer, so that the first event's time budget need not. */
+  void warmUp() {
+    renderer(Cause.newBuilder().build())
+        .renderSls(Template.of("base", "warm-up", "a: [{{ grains.id | json }}]"), variables());
+  }
+
+  @Override
+  public Renderer renderer(Cause cause) {
+    return operations.jobs().job(NO_JOB, cause).renderer();
+  }
+
+  /** As in Salt, a rule file has no pillar. */
+  @Override
+  public Dict variables() {
+    return new Dict()
+        .put("grains", operations.jobs().host().grains().deepCopy())
+        .put("pillar", new Dict());
+  }
+
+  @Override
+  public FileSource files() {
+    return operations.jobs().host().newJob(NO_JOB).files();
+  }
+
+  @Override
+  public Request request(Reaction reaction, String jid, Cause cause) {
+    Requests requests = operations.requests();
+    String function = reaction.function();
+    Dict options = options(reaction);
+    return switch (reaction.kind()) {
+      case LOCAL ->
+          requests.local(
+              jid,
+              List.of(requests.calls().of(function, reaction.arguments())),
+              options.put("tgt", reaction.target()).put("tgt_type", reaction.targetType()),
+              cause);
+      case RUNNER -> {
+        operations.runners().table().get(function);
+        Dict keywords = options.putAll(reaction.arguments().keywords());
+        yield requests.runner(
+            jid, function, new Arguments(reaction.arguments().positional(), keywords), cause);
+      }
+      case WHEEL -> requests.wheel(jid, function, reaction.arguments(), cause);
+      case CALLER -> requests.caller(jid, function, reaction.arguments(), cause);
+    };
+  }
+
+  @Override
+  public boolean isMinion(String id) {
+    return isMinion.test(id);
+  }
+
+  @Override
+  public boolean isBacklogged() {
+    double limit = FULL * operations.control().settings().maxQueued();
+    List<Run> runs = operations.cache().unfinished();
+    return runs.size() >= limit
+        && runs.stream().filter(run -> run.status() == RunStatus.QUEUED).count() >= limit;
+  }
+
+  /** Salt passes over settings that it does not know, and real rule files have them. */
+  private Dict options(Reaction reaction) {
+    Dict options = reaction.options().copy();
+    for (String name : options.keys()) {
+      if (!isChecked(reaction.kind(), name)) {
+        options.remove(name);
+        if (warned.size() < MAX_WARNINGS && warned.add(reaction.file() + " " + name)) {
+          LOG.warn(
+              "{}: '{}' has no effect on a {} reaction; a function's arguments go under 'args'",
+              reaction.file(),
+              name,
+              reaction.kind());
+        }
+      }
+    }
+    return options;
+  }
+
+  /** A misspelt rollout option must be refused, or the job would go to all its targets at once. */
+  private static boolean isChecked(Reaction.Kind kind, String name) {
+    return switch (kind) {
+      case LOCAL ->
+          Requests.JOB_OPTIONS.contains(name)
+              || Requests.RUN_OPTIONS.contains(name)
+              || name.startsWith("batch")
+              || name.equals("ret");
+      case RUNNER -> Requests.RUN_OPTIONS.contains(name);
+      case WHEEL, CALLER -> false;
+    };
+  }
+}
