@@ -44,6 +44,7 @@ public final class JobCache {
   private final FinishedJobs finished = new FinishedJobs();
   private final RecentRuns recent = new RecentRuns();
   private long liveBytes;
+  private int queued;
   private volatile boolean loaded;
 
   /** A {@code keep} of zero sets no time limit. */
@@ -78,6 +79,7 @@ public final class JobCache {
               shared(Listing.of(state.getRequest())));
       live.put(run.jid(), run);
       liveBytes += run.weight();
+      count(run, 1);
       advance(run, offset, record);
     } else {
       correct(offset, record);
@@ -120,6 +122,13 @@ public final class JobCache {
     synchronized (this) {
       return List.copyOf(live.values());
     }
+  }
+
+  /**
+   * How many runs have not started, as far as the topic has been read. It never blocks on Kafka.
+   */
+  public synchronized int queued() {
+    return queued;
   }
 
   public synchronized int runningWithKey(String concurrencyKey) {
@@ -202,11 +211,11 @@ public final class JobCache {
   }
 
   private void advance(Run run, long offset, RunRecord record) {
-    countKey(run, -1);
+    count(run, -1);
     liveBytes -= run.weight();
     run.apply(record, liveBytes + run.weight() < MAX_LIVE_BYTES);
     if (!run.finished()) {
-      countKey(run, 1);
+      count(run, 1);
       liveBytes += run.weight();
       return;
     }
@@ -287,7 +296,8 @@ public final class JobCache {
     return found.stream().findFirst();
   }
 
-  private void countKey(Run run, int change) {
+  private void count(Run run, int change) {
+    queued += run.status() == RunStatus.QUEUED ? change : 0;
     String key = run.listing().admission().concurrencyKey();
     if (!key.isEmpty() && !run.listing().nested() && run.status() == RunStatus.RUNNING) {
       runningByKey.merge(key, change, (count, more) -> count + more == 0 ? null : count + more);

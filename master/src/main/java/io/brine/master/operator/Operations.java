@@ -131,6 +131,14 @@ public final class Operations implements AutoCloseable {
     return history.cache();
   }
 
+  /**
+   * Whether the reactor should leave events in Kafka, so that operators still find room in the
+   * queue.
+   */
+  public boolean queueIsNearlyFull() {
+    return cache().queued() >= 0.9 * control.settings().maxQueued();
+  }
+
   public Control control() {
     return control;
   }

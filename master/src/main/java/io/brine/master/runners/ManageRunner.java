@@ -54,12 +54,10 @@ public record ManageRunner(MinionCalls minions, Runners wheel, MasterJobs jobs) 
     Seq down = (Seq) status(call, false, ping).get("down", new Seq());
     // If the command has gone, the ping was cut short and says nothing about who is down.
     if (removekeys && call.audience().isPresent()) {
-      for (Value minion : down) {
-        wheel
-            .table()
-            .get("key.delete")
-            .call(Arguments.of(Value.of(minion.toString().replaceAll("[*?\\[]", "[$0]"))), call);
-      }
+      wheel
+          .table()
+          .get("key.delete_dict")
+          .call(Arguments.of(new Dict().put("minions", down)), call);
     }
     return down;
   }

@@ -1,0 +1,205 @@
+package io.brine.master.orchestration;
+
+import io.brine.bus.Routes;
+import io.brine.master.history.MemoryLog;
+import io.brine.master.history.Run;
+import io.brine.master.request.Requests;
+import io.brine.master.request.TestRequests;
+import io.brine.master.runners.Runners;
+import io.brine.master.runners.Tasks;
+import io.brine.master.runners.TemplateCalls;
+import io.brine.master.runners.TestRunner;
+import io.brine.modules.api.CallResult;
+import io.brine.modules.api.FunctionSource;
+import io.brine.modules.api.Host;
+import io.brine.schemas.Call;
+import io.brine.schemas.Command;
+import io.brine.schemas.Event;
+import io.brine.schemas.Job;
+import io.brine.schemas.Orchestration;
+import io.brine.schemas.Report;
+import io.brine.schemas.ReportKind;
+import io.brine.schemas.Request;
+import io.brine.schemas.Result;
+import io.brine.sls.files.FileRoots;
+import io.brine.sls.python.Glob;
+import io.brine.sls.value.Dict;
+import io.brine.sls.value.Json;
+import io.brine.worker.engine.Decision;
+import io.brine.worker.engine.Effect;
+import io.brine.worker.engine.Engine;
+import io.brine.worker.engine.EngineState;
+import io.brine.worker.engine.Fleet;
+import io.brine.worker.engine.Input;
+import io.brine.worker.engine.Placement;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.ZoneOffset;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+
+/**
+ * The real engine, planner, cache and state functions on one thread, without Kafka. Time passes
+ * only when nothing else can happen.
+ */
+final class Rehearsal implements Fleet {
+  private static final List<String> MINIONS = List.of("db1", "web1", "web2");
+
+  final MemoryLog log = new MemoryLog(Duration.ZERO);
+  final Set<String> down = new HashSet<>();
+  final List<Event> events = new ArrayList<>();
+  private final Path root;
+  private final Requests requests = TestRequests.create();
+  private final Engine engine =
+      new Engine(new Placement(0, 1, Duration.ofDays(1).toMillis(), ZoneOffset.UTC), this);
+  private final EngineState state = new EngineState();
+  private final Deque<Supplier<Input>> inputs = new ArrayDeque<>();
+  private final Tasks tasks;
+  private long now = System.currentTimeMillis();
+
+  Rehearsal(Path root) {
+    this.root = root;
+    Runners runners = new Runners();
+    runners.add(new TestRunner(runners, runners));
+    MasterJobs jobs =
+        new MasterJobs(
+            () ->
+                host("master")
+                    .functions(FunctionSource.of(new TemplateCalls(runners, runners)))
+                    .build());
+    tasks =
+        new Tasks(
+            new Planner(jobs, requests, log.cache),
+            jobs,
+            runners,
+            runners,
+            requests.calls(),
+            log.cache);
+  }
+
+  /** Writes an SLS file, in which DIR stands for the scratch directory. */
+  Rehearsal sls(String name, String text) throws IOException {
+    Files.writeString(root.resolve(name + ".sls"), text.replace("DIR", root.toString()));
+    return this;
+  }
+
+  List<String> lines() throws IOException {
+    return Files.exists(root.resolve("log")) ? Files.readAllLines(root.resolve("log")) : List.of();
+  }
+
+  Run run(String function, String... words) {
+    return submit(
+        requests.runner(
+            requests.nextJid(), function, TestRequests.words(words), TestRequests.OPERATOR));
+  }
+
+  Run retry(Run earlier) {
+    Request request = log.cache.request(earlier);
+    request.setJid(requests.nextJid());
+    ((Orchestration) request.getWork()).setRetryOf(earlier.jid());
+    return submit(request);
+  }
+
+  Dict result(Run run) {
+    return (Dict) new Results(log.cache, "master", Results.COMMAND_CHARS).of(run);
+  }
+
+  /** The results of the steps, by ID. */
+  Dict steps(Run run) {
+    Dict byId = new Dict();
+    result(run)
+        .dict("data")
+        .dict("master")
+        .entries()
+        .values()
+        .forEach(step -> byId.put(((Dict) step).text("__id__", ""), step));
+    return byId;
+  }
+
+  @Override
+  public List<String> resolve(String target, String targetType) {
+    return MINIONS.stream().filter(Glob.of(target)::matches).toList();
+  }
+
+  @Override
+  public String grain(String minion, String path) {
+    return "";
+  }
+
+  private Host.Builder host(String id) {
+    Dict opts = new Dict().put("id", id).put("cachedir", root.resolve("cache").toString());
+    return Host.builder(opts)
+        .grains(() -> new Dict().put("id", id))
+        .files(() -> new FileRoots(Map.of("base", List.of(root))));
+  }
+
+  private Run submit(Request request) {
+    decide(new Input.Commanded(new Command("", "ops", request), Routes.of(request)));
+    Run run = log.cache.get(request.getJid());
+    while (!run.finished() || !inputs.isEmpty()) {
+      Optional<Input> pending = engine.pending(state, now, now, 0);
+      if (pending.isPresent() || !inputs.isEmpty()) {
+        decide(pending.orElseGet(() -> inputs.remove().get()));
+      } else {
+        now = engine.nextDeadline(state, now);
+      }
+    }
+    return run;
+  }
+
+  private void decide(Input input) {
+    Decision decision = engine.decide(state, input, now);
+    decision.writes().forEach(state::apply);
+    for (Effect effect : decision.effects()) {
+      if (effect instanceof Effect.Announce announce) {
+        log.append(announce.record());
+      } else if (effect instanceof Effect.Publish publish) {
+        events.add(publish.event());
+      } else if (effect instanceof Effect.Assign assign) {
+        inputs.add(
+            () ->
+                reported(
+                    Report.newBuilder(tasks.handle(assign.task())).setJid(assign.task().getId())));
+      } else if (effect instanceof Effect.Dispatch dispatch) {
+        dispatch.job().getMinions().stream()
+            .filter(minion -> !down.contains(minion))
+            .forEach(minion -> inputs.add(() -> work(minion, dispatch.job())));
+      }
+    }
+  }
+
+  private Input work(String minion, Job job) {
+    Call call = job.getCalls().get(0);
+    CallResult outcome =
+        host(minion)
+            .build()
+            .newJob(job.getJid())
+            .run(call.getFunction(), requests.calls().open(call));
+    String output = Json.write(outcome.value());
+    boolean changed =
+        !call.getFunction().startsWith("state.") || output.contains("\"changes\":{\"");
+    Result success = output.contains("\"result\":null") ? Result.UNDECIDED : Result.SUCCEEDED;
+    return reported(
+        Report.newBuilder()
+            .setJid(job.getJid())
+            .setMinion(minion)
+            .setKind(ReportKind.RETURNED)
+            .setOutput(output)
+            .setRetcode(outcome.retcode())
+            .setChanged(changed)
+            .setResult(outcome.success() ? success : Result.FAILED));
+  }
+
+  private Input reported(Report.Builder report) {
+    return new Input.Reported(report.build(), log.appendReturn(report.getOutput()));
+  }
+}
