@@ -301,6 +301,11 @@
           <artifactId>maven-failsafe-plugin</artifactId>
           <version>3.5.4</version>
         </plugin>
+        <plugin>
+          <groupId>org.codehaus.mojo</groupId>
+          <artifactId>exec-maven-plugin</artifactId>
+          <version>3.5.0</version>
+        </plugin>
       </plugins>
     </pluginManagement>
     <plugins>

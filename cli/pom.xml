@@ -13,6 +13,10 @@
   <artifactId>brine-cli</artifactId>
   <description>The commands, their outputters and the packaged distribution</description>
 
+  <properties>
+    <skipArchives>false</skipArchives>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.brine</groupId>
@@ -54,6 +58,26 @@
         <configuration>
           <outputDirectory>${project.build.directory}/lib</outputDirectory>
         </configuration>
+      </plugin>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>class-archives</id>
+            <phase>package</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <skip>${skipArchives}</skip>
+              <executable>sh</executable>
+              <arguments>
+                <argument>${project.basedir}/src/training/train.sh</argument>
+              </arguments>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
     </plugins>
   </build>

@@ -18,6 +18,7 @@ import io.brine.master.keys.KeyFunctions;
 import io.brine.master.operator.MasterServices;
 import io.brine.master.operator.Operations;
 import io.brine.master.pillar.Pillars;
+import io.brine.master.reactor.HostedReactor;
 import io.brine.master.registry.RegistryApi;
 import io.brine.master.request.Calls;
 import io.brine.master.trust.Unsealer;
@@ -74,16 +75,14 @@ public final class Master implements AutoCloseable {
    */
   public static Master start(Config source) {
     MasterConfig config = MasterConfig.of(source);
+    ReactorConfig rules = ReactorConfig.of(source);
     source
-        .warnings(
-            Stream.of(OPTION_KEYS, MasterConfig.SHARED_KEYS, ReactorConfig.KEYS)
-                .flatMap(List::stream)
-                .toList())
+        .warnings(Stream.of(OPTION_KEYS, MasterConfig.SHARED_KEYS).flatMap(List::stream).toList())
         .forEach(LOG::warn);
     requireFreePorts(config);
     Master master = new Master();
     try {
-      master.assemble(config);
+      master.assemble(config, rules);
       return master;
     } catch (RuntimeException e) {
       master.close();
@@ -102,11 +101,13 @@ public final class Master implements AutoCloseable {
     stopped.countDown();
   }
 
-  private void assemble(MasterConfig config) {
+  private void assemble(MasterConfig config, ReactorConfig rules) {
     Path cache = config.host().cacheDirectory();
     String instance = instanceName(cache.resolve("instance"));
     Backbone backbone = Backbone.start(config, parts);
     Operations operations = parts.add(new Operations(servicesOf(backbone)));
+    HostedReactor reactor =
+        new HostedReactor(backbone.bus(), rules, operations, backbone.fleet()::isAccepted);
     operations.announce();
     if (config.roles().contains(Role.WORKER)) {
       Worker.Setup setup =
@@ -119,6 +120,9 @@ public final class Master implements AutoCloseable {
               config.kafka().keepHistory(),
               ZoneId.systemDefault());
       parts.add(Worker.start(setup, operations.taskHandler()));
+    }
+    if (config.roles().contains(Role.REACTOR)) {
+      parts.add(reactor.start(instance, cache.resolve("streams")));
     }
     if (config.roles().contains(Role.API)) {
       serveMinions(backbone, instance);

@@ -8,10 +8,6 @@ import java.util.List;
 
 /** The reactor's part of the master's configuration. */
 public final class ReactorConfig {
-  /** The keys that {@link #of} reads. */
-  public static final List<String> KEYS =
-      List.of("reactor", "reactor_topics", "reactor_time_budget", "reactor_event_id_window");
-
   private static final Duration MAX_BUDGET = Duration.ofSeconds(30);
 
   private final Rules rules;
