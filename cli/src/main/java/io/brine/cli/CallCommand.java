@@ -1,15 +1,13 @@
 package io.brine.cli;
 
-import io.brine.bus.JobIds;
 import io.brine.cli.options.CommandLine;
 import io.brine.cli.options.Option;
 import io.brine.cli.options.Syntax;
 import io.brine.cli.options.Syntax.Group;
 import io.brine.cli.options.UsageException;
+import io.brine.minion.Caller;
 import io.brine.modules.api.CallResult;
 import io.brine.modules.api.Host;
-import io.brine.modules.host.LocalHost;
-import io.brine.modules.host.MinionConfig;
 import io.brine.sls.config.Config;
 import io.brine.sls.value.Arguments;
 import io.brine.sls.value.Dict;
@@ -91,11 +89,8 @@ final class CallCommand implements Command {
         Config.load(GeneralOptions.configDirectory(line), "minion").with(overrides(line));
     Logging.configure(line, config, Optional.empty());
     Display display = new Display(line, config.values(), terminal);
-    if (!config.text("file_client", "").equals("local")) {
-      throw new UsageException("--local is needed");
-    }
-    Host host = LocalHost.builder(MinionConfig.of(config)).build();
-    {
+    try (Caller caller = Caller.open(config)) {
+      Host host = caller.host();
       if (line.has(DOC)) {
         Value docs = host.newJob("").call("sys.doc", Arguments.of());
         display.documentation(
@@ -109,12 +104,7 @@ final class CallCommand implements Command {
       }
       Arguments arguments = FunctionArguments.parse(line, operands.subList(1, operands.size()));
       return report(
-          operands.get(0),
-          host.newJob(JobIds.format(System.currentTimeMillis() * 1000))
-              .run(operands.get(0), arguments),
-          line,
-          display,
-          terminal);
+          operands.get(0), caller.run(operands.get(0), arguments), line, display, terminal);
     }
   }
 

@@ -50,6 +50,7 @@ public final class Main {
       case "brine-key" -> new KeyCommand();
       case "brine-call" -> new CallCommand();
       case "brine-master" -> MasterCommand.create();
+      case "brine-minion" -> MinionCommand.create();
       default -> throw new IllegalArgumentException("no command is named " + name);
     };
   }

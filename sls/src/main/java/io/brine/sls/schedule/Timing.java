@@ -90,8 +90,13 @@ public final class Timing {
    * in an outage or a jump of the clock are not made up for: the late one stood for them all.
    */
   public Optional<Firing> following(Instant nominal, Instant now) {
-    Instant caughtUp = now.truncatedTo(ChronoUnit.MILLIS).minus(splay);
-    return next(caughtUp.isAfter(nominal.plus(LATE)) ? caughtUp : nominal);
+    return next(caughtUp(nominal, now));
+  }
+
+  /** The nominal time that a run counts as having had, if it was started {@code now}. */
+  public Instant caughtUp(Instant nominal, Instant now) {
+    Instant actual = now.truncatedTo(ChronoUnit.MILLIS).minus(splay);
+    return actual.isAfter(nominal.plus(LATE)) ? actual : nominal;
   }
 
   /** The first run whose nominal time is after the given one; empty if there are no more. */

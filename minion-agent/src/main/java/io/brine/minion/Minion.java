@@ -1,0 +1,292 @@
+package io.brine.minion;
+
+import io.brine.bus.protocol.Protocol;
+import io.brine.bus.protocol.Protocol.Session;
+import io.brine.minion.functions.Daemon;
+import io.brine.minion.jobs.Lineage;
+import io.brine.minion.jobs.Mailbox;
+import io.brine.minion.jobs.SharedFiles;
+import io.brine.minion.jobs.Threads;
+import io.brine.minion.jobs.Workshop;
+import io.brine.minion.jobs.Workspace;
+import io.brine.minion.link.Connection;
+import io.brine.minion.link.DirectEvents;
+import io.brine.minion.link.FileCache;
+import io.brine.minion.link.Master;
+import io.brine.modules.host.MinionConfig;
+import io.brine.sls.BrineException;
+import io.brine.sls.config.Config;
+import io.brine.sls.value.Dict;
+import io.brine.sls.value.Json;
+import io.brine.sls.value.Value;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The daemon: takes jobs from the masters, and runs the schedule and the beacons. */
+public final class Minion implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(Minion.class);
+
+  /** A minion that knows its master waits this long for it before it works from its caches. */
+  private static final Duration OFFLINE_AFTER = Duration.ofSeconds(5);
+
+  /** After this long without a job, the heap is collected so that the JVM gives memory back. */
+  private static final Duration IDLE_AFTER = Duration.ofSeconds(4);
+
+  /** Options that only functions or {@code brine-call} read. */
+  private static final List<String> READ_ELSEWHERE =
+      List.of("mine_functions", "use_master_when_local", "auth_timeout");
+
+  private final Settings settings;
+  private final Workspace workspace;
+  private final Mailbox mailbox;
+  private final Optional<Uplink> uplink;
+  private final Machine machine;
+  private final Workshop workshop;
+  private final Routine routine;
+  private final Optional<Connection> connection;
+  private final ScheduledThreadPoolExecutor upkeep = Threads.timer("upkeep");
+  private final CountDownLatch ended = new CountDownLatch(1);
+  private volatile @Nullable BrineException failure;
+  private volatile boolean announced;
+  private boolean closed;
+  private long collectedFor;
+
+  private Minion(MinionConfig config, Settings settings) throws IOException {
+    this.settings = settings;
+    Path cache = config.cacheDirectory();
+    Optional<Master> master = settings.link().map(link -> new Master(config.id(), link));
+    workspace = Workspace.ofDaemon(cache);
+    mailbox = new Mailbox(workspace);
+    uplink =
+        master.isEmpty()
+            ? Optional.empty()
+            : Optional.of(Uplink.open(config.id(), master.get(), cache, settings.spoolBytes()));
+    machine = new Machine(config, workspace, master, uplink.map(Uplink::events), new Requests());
+    workshop = new Workshop(machine.host(), machine.table(), machine.turns());
+    routine = new Routine(machine, workshop, uplink.map(Uplink::events), settings.slots());
+    connection =
+        uplink.map(
+            link ->
+                new Connection(
+                    link.master(),
+                    link.journal(),
+                    workshop,
+                    link.courier(),
+                    settings.slots(),
+                    new Sessions()));
+  }
+
+  /**
+   * Starts a daemon, without waiting for a master.
+   *
+   * @throws BrineException if the config is wrong, or another daemon uses the same cache
+   */
+  public static Minion start(Config config) {
+    try {
+      Minion minion = new Minion(MinionConfig.of(config), Settings.read(config));
+      config.warnings(READ_ELSEWHERE).forEach(LOG::warn);
+      minion.begin();
+      return minion;
+    } catch (IOException e) {
+      throw SharedFiles.failure(e);
+    }
+  }
+
+  /**
+   * Waits until it is closed.
+   *
+   * @throws BrineException if it cannot go on, as when its key is rejected
+   */
+  public void await() throws InterruptedException {
+    ended.await();
+    BrineException reason = failure;
+    if (reason != null) {
+      throw reason;
+    }
+  }
+
+  /** Takes no more work, lets jobs finish or ends them, and sends what it can. */
+  @Override
+  public synchronized void close() {
+    if (closed) {
+      return;
+    }
+    closed = true;
+    connection.ifPresent(Connection::stop);
+    routine.stop();
+    upkeep.shutdown();
+    workshop.stop(settings.shutdownGrace());
+    try (workspace) {
+      if (uplink.isPresent()) {
+        uplink.get().close();
+      }
+    } catch (IOException e) {
+      LOG.warn("The minion did not stop cleanly: {}", e.getMessage());
+    } finally {
+      ended.countDown();
+    }
+  }
+
+  private void begin() {
+    machine.children().endOrphans();
+    // Two threads, so that a master that hangs does not hold up the rest.
+    upkeep.setCorePoolSize(2);
+    upkeep.setExecuteExistingDelayedTasksAfterShutdownPolicy(false);
+    every(Duration.ofSeconds(1), "Upkeep", this::keepHouse);
+    every(Duration.ofMinutes(1), "Ending orphans", machine.children()::endOrphans);
+    every(
+        Duration.ofHours(1),
+        "Trimming the file cache",
+        () -> new FileCache(machine.host().cacheDirectory()).trim(settings.fileCacheBytes()));
+    if (connection.isEmpty()) {
+      takePillar();
+      beginRoutine();
+      return;
+    }
+    connection.get().start();
+    every(Duration.ofSeconds(2), "Keeping the session", connection.get()::keepAlive);
+    Future<?> unused =
+        upkeep.schedule(
+            Threads.surviving("Starting offline", this::beginOffline),
+            OFFLINE_AFTER.toMillis(),
+            TimeUnit.MILLISECONDS);
+  }
+
+  /** A minion that has never had a session waits for one: its first highstate needs the master. */
+  private void beginOffline() {
+    Optional<Dict> options = SharedFiles.read(optionsFile());
+    if (!announced && options.isPresent()) {
+      workshop.follow(options.get());
+      if (machine.remotePillar().map(pillar -> pillar.prime(machine.host())).orElse(true)) {
+        routine.pillarArrived();
+      }
+      routine.start();
+    }
+  }
+
+  private void beginRoutine() {
+    routine.start();
+    settings.startup().ifPresent(routine::run);
+  }
+
+  private void takePillar() {
+    Dict pillar = machine.host().refreshPillar();
+    if (pillar.has("_errors")) {
+      LOG.error("The pillar has errors: {}", pillar.get("_errors"));
+    }
+    routine.pillarArrived();
+  }
+
+  private void announce(Uplink link) {
+    String id = machine.host().id();
+    Value sentence = Value.of("Minion " + id + " started at " + Instant.now());
+    if (settings.legacyStartEvent()) {
+      link.events().send("minion_start", sentence, new Dict(), Lineage.NONE);
+    }
+    link.events().send("salt/minion/" + id + "/start", sentence, new Dict(), Lineage.NONE);
+  }
+
+  private void keepHouse() {
+    machine.table().receiveSignals();
+    mailbox.collect(this::read);
+    long idleSince = workshop.idleSince();
+    if (idleSince != collectedFor && System.nanoTime() - idleSince > IDLE_AFTER.toNanos()) {
+      collectedFor = idleSince;
+      System.gc();
+    }
+  }
+
+  private void read(Dict note) {
+    switch (note.text(Notes.REQUEST, "")) {
+      case Notes.REFRESH_PILLAR -> takePillar();
+      case Notes.REFRESH_GRAINS -> machine.host().refreshGrains();
+      case Notes.RUN_ENTRY -> routine.run(note.text(Notes.NAME, ""));
+      default ->
+          uplink.ifPresent(link -> DirectEvents.messageIn(note).ifPresent(link.courier()::send));
+    }
+  }
+
+  private void every(Duration period, String what, Runnable work) {
+    Future<?> unused =
+        upkeep.scheduleWithFixedDelay(
+            Threads.surviving(what, work),
+            period.toMillis(),
+            period.toMillis(),
+            TimeUnit.MILLISECONDS);
+  }
+
+  private Path optionsFile() {
+    return workspace.root().resolve("master-options.json");
+  }
+
+  private final class Sessions implements Connection.Listener {
+    @Override
+    public void connected(Session session) {
+      Uplink link = uplink.orElseThrow();
+      Dict options = Json.parseDict(session.options());
+      workshop.follow(options);
+      if (machine.remotePillar().isEmpty()) {
+        link.master().call(Protocol.GRAINS, new Protocol.Data(Json.write(machine.host().grains())));
+      }
+      takePillar();
+      if (!announced) {
+        announced = true;
+        announce(link);
+        beginRoutine();
+      }
+      if (!SharedFiles.read(optionsFile()).equals(Optional.of(options))) {
+        SharedFiles.write(optionsFile(), options);
+      }
+    }
+
+    @Override
+    public void gaveUp(BrineException reason) {
+      failure = reason;
+      close();
+    }
+  }
+
+  private final class Requests implements Daemon {
+    @Override
+    public void definitionsChanged() {
+      routine.refresh();
+    }
+
+    @Override
+    public void pillarRefreshed() {
+      routine.pillarArrived();
+    }
+
+    @Override
+    public void grainsRefreshed() {
+      routine.refresh();
+    }
+
+    @Override
+    public boolean runEntry(String name) {
+      return routine.run(name);
+    }
+
+    @Override
+    public Dict spool() {
+      Dict size = new Dict();
+      uplink.ifPresent(
+          link ->
+              size.put("messages", link.spool().count())
+                  .put("bytes", link.spool().bytes())
+                  .put("max_bytes", settings.spoolBytes()));
+      return size;
+    }
+  }
+}

@@ -1,0 +1,72 @@
+package io.brine.minion;
+
+import io.brine.minion.beacons.Beacons;
+import io.brine.minion.jobs.Events;
+import io.brine.minion.jobs.Workshop;
+import io.brine.minion.schedule.Entry;
+import io.brine.minion.schedule.ScheduleClock;
+import io.brine.minion.schedule.ScheduledJobs;
+import io.brine.minion.schedule.Scheduler;
+import io.brine.modules.api.Host;
+import io.brine.sls.value.Dict;
+import java.time.ZoneId;
+import java.util.Optional;
+
+/** What a daemon does unasked: its schedule and its beacons. */
+final class Routine {
+  private final Machine machine;
+  private final ScheduledJobs jobs;
+  private final ScheduleClock clock;
+  private final Optional<Beacons> beacons;
+  private volatile boolean hasPillar;
+
+  Routine(Machine machine, Workshop workshop, Optional<Events> events, int slots) {
+    this.machine = machine;
+    Host host = machine.host();
+    jobs = new ScheduledJobs(host.id(), workshop, events, slots);
+    Scheduler scheduler = new Scheduler(host.id(), ZoneId.systemDefault(), jobs);
+    clock =
+        new ScheduleClock(
+            scheduler, machine.schedule(), this::pillar, host::grains, machine.workspace());
+    machine.beacons();
+    beacons =
+        events.map(
+            sender ->
+                new Beacons(
+                    host, machine.turns(), sender, () -> machine.beacons().current(pillar())));
+  }
+
+  /** Begins, unless it has begun. */
+  void start() {
+    clock.start();
+    beacons.ifPresent(Beacons::start);
+  }
+
+  /** The host now has a pillar, so reading it will not wait for a master. */
+  void pillarArrived() {
+    hasPillar = true;
+    clock.refresh();
+  }
+
+  void refresh() {
+    clock.refresh();
+  }
+
+  boolean run(Entry entry) {
+    return jobs.launch(entry).isEmpty();
+  }
+
+  boolean run(String name) {
+    return machine.schedule().current(pillar()).get(name) instanceof Dict entry
+        && run(Entry.parse(name, entry));
+  }
+
+  void stop() {
+    clock.stop();
+    beacons.ifPresent(Beacons::stop);
+  }
+
+  private Dict pillar() {
+    return hasPillar ? machine.host().pillar() : new Dict();
+  }
+}

@@ -1,0 +1,34 @@
+package io.brine.minion;
+
+import io.brine.minion.jobs.Events;
+import io.brine.minion.jobs.SharedFiles;
+import io.brine.minion.journal.Journal;
+import io.brine.minion.journal.Spool;
+import io.brine.minion.link.Connection;
+import io.brine.minion.link.Courier;
+import io.brine.minion.link.Master;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+
+/** What a daemon has if it has a master. */
+record Uplink(Master master, Journal journal, Spool spool, Courier courier, Events events) {
+  private static final Duration LAST_DELIVERY = Duration.ofSeconds(3);
+
+  /** Opens the journal and the spool, and starts to send what the last daemon left. */
+  static Uplink open(String minion, Master master, Path cache, long spoolBytes) throws IOException {
+    Path directory = SharedFiles.privateDirectory(cache.resolve("journal"));
+    Journal journal = new Journal(directory.resolve("jobs.log"));
+    Spool spool = new Spool(directory.resolve("spool.log"), spoolBytes);
+    Connection.spoolLost(journal, spool);
+    Courier courier = new Courier(master, spool);
+    return new Uplink(master, journal, spool, courier, new Events(minion, courier));
+  }
+
+  void close() throws IOException {
+    courier.close(LAST_DELIVERY);
+    try (journal) {
+      spool.close();
+    }
+  }
+}

@@ -1,0 +1,23 @@
+package io.brine.minion.functions;
+
+import io.brine.minion.jobs.Definitions;
+import io.brine.minion.jobs.Events;
+import io.brine.minion.jobs.JobTable;
+import io.brine.minion.jobs.Workspace;
+import io.brine.minion.link.Master;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/**
+ * What the agent's functions work on, in the daemon and in {@code brine-call} alike.
+ *
+ * @param master empty, like the events, on a masterless host
+ */
+public record Agent(
+    Workspace workspace,
+    JobTable table,
+    Optional<Master> master,
+    Optional<Events> events,
+    Supplier<Definitions> schedule,
+    Supplier<Definitions> beacons,
+    Daemon daemon) {}

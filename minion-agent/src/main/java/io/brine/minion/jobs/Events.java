@@ -1,0 +1,86 @@
+package io.brine.minion.jobs;
+
+import io.brine.bus.Stamps;
+import io.brine.bus.Topics;
+import io.brine.modules.api.CallResult;
+import io.brine.sls.BrineException;
+import io.brine.sls.value.Dict;
+import io.brine.sls.value.Json;
+import io.brine.sls.value.None;
+import io.brine.sls.value.Value;
+import java.nio.charset.StandardCharsets;
+
+/** Gives a minion's events Salt's shapes. */
+public final class Events {
+  /** Leaves room for the tag and the record around the data. */
+  private static final int MAX_DATA_BYTES = Topics.MAX_EVENT_BYTES - 4096;
+
+  private final String minion;
+  private final Sink sink;
+
+  /** Takes events for delivery, in order. */
+  public interface Sink {
+    void accept(String tag, String json, Lineage lineage);
+  }
+
+  public Events(String minion, Sink sink) {
+    this.minion = minion;
+    this.sink = sink;
+  }
+
+  /** Sends a payload in the envelope of {@code event.send}. */
+  public void send(String tag, Value payload, Dict preload, Lineage lineage) {
+    Dict envelope =
+        new Dict()
+            .put("id", minion)
+            .put("tag", tag)
+            .put("data", payload)
+            .put("cmd", "_minion_event")
+            .put("pretag", None.NONE);
+    sendBare(tag, preload.copy().putAll(envelope), lineage);
+  }
+
+  /** Sends data with no envelope, as a beacon does. */
+  public void sendBare(String tag, Dict data, Lineage lineage) {
+    String json = stamped(data);
+    if (isTooLarge(json)) {
+      throw new BrineException(
+          "The event '%s' is over the limit of %d MB".formatted(tag, Topics.MAX_EVENT_BYTES >> 20));
+    }
+    sink.accept(tag, json, lineage);
+  }
+
+  /** Announces the return of a job that no master sent. */
+  public void sendReturn(JobSpec job, CallResult result, Dict extras) {
+    Dict data = job.toDict();
+    data.remove("user");
+    data.remove("ret");
+    data.put("cmd", "_return")
+        .put("id", minion)
+        .put("fun_args", job.arguments())
+        .put("return", result.value());
+    data.put("retcode", result.retcode()).putAll(extras);
+    if (result.output().equals("highstate")) {
+      data.put("out", result.output());
+    }
+    String json = stamped(data);
+    if (isTooLarge(json)) {
+      json =
+          stamped(
+              data.put(
+                  "return",
+                  "The return is left out: an event is limited to %d MB"
+                      .formatted(Topics.MAX_EVENT_BYTES >> 20)));
+    }
+    sink.accept("salt/job/" + job.jid() + "/ret/" + minion, json, job.lineage());
+  }
+
+  private static boolean isTooLarge(String json) {
+    return json.length() > MAX_DATA_BYTES
+        || json.getBytes(StandardCharsets.UTF_8).length > MAX_DATA_BYTES;
+  }
+
+  private static String stamped(Dict data) {
+    return Json.write(data.copy().put(Stamps.KEY, Stamps.of(System.currentTimeMillis())));
+  }
+}

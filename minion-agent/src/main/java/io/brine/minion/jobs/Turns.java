@@ -1,0 +1,139 @@
+package io.brine.minion.jobs;
+
+import io.brine.modules.api.CancelledException;
+import io.brine.modules.api.JobContext;
+import io.brine.modules.api.StateTurn;
+import io.brine.sls.value.Dict;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+
+/**
+ * Lets the state runs of all of a minion's processes take turns, in order of arrival.
+ *
+ * <p>Each run draws a numbered ticket, which is a file. The lowest ticket of a living process has
+ * the turn. A {@code brine-call} that the holder itself started shares the turn, since it could
+ * never get one of its own.
+ */
+public final class Turns implements StateTurn {
+  private static final String ENDING = ".ticket";
+  private static final int NUMBER_DIGITS = 18;
+  private static final long POLL_MILLIS = 100;
+
+  private final Workspace workspace;
+  private final Path directory;
+  private final Deque<Path> ours = new ArrayDeque<>();
+  private final Map<String, Path> reserved = new ConcurrentHashMap<>();
+
+  public Turns(Workspace workspace) throws IOException {
+    this.workspace = workspace;
+    this.directory = Files.createDirectories(workspace.root().resolve("turns"));
+  }
+
+  @Override
+  public Held take(JobContext job) {
+    Path reservation = reserved.remove(job.jid());
+    Path ticket = reservation == null ? draw(job.jid()) : reservation;
+    try {
+      await(ticket, job);
+    } catch (RuntimeException e) {
+      giveBack(ticket);
+      throw e;
+    }
+    return () -> giveBack(ticket);
+  }
+
+  /** Keeps a place for a job whose thread has yet to start. Close it when the job ends. */
+  public Held reserve(String jid) {
+    reserved.put(jid, draw(jid));
+    return () -> Optional.ofNullable(reserved.remove(jid)).ifPresent(this::giveBack);
+  }
+
+  @Override
+  public boolean isTaken() {
+    return holder().isPresent();
+  }
+
+  /** A value that changes whenever a state run begins or ends. */
+  public String activity() {
+    try {
+      return Files.getLastModifiedTime(directory).toString();
+    } catch (IOException e) {
+      return "";
+    }
+  }
+
+  private synchronized Path draw(String jid) {
+    Dict note = new Dict().put("jid", jid).put("owner", SharedFiles.name(workspace.own()));
+    Path ticket =
+        SharedFiles.locked(
+            workspace.root().resolve("turns.lock"),
+            () -> {
+              String number = Long.toString(lastNumber() + 1);
+              Path file =
+                  directory.resolve("0".repeat(NUMBER_DIGITS - number.length()) + number + ENDING);
+              SharedFiles.write(file, note);
+              return file;
+            });
+    ours.add(ticket);
+    return ticket;
+  }
+
+  /** Never below the clock, so that a ticket's name is not used again while someone examines it. */
+  private long lastNumber() {
+    List<Path> tickets = SharedFiles.list(directory, ENDING);
+    String last =
+        tickets.isEmpty()
+            ? "0"
+            : SharedFiles.name(tickets.get(tickets.size() - 1)).replace(ENDING, "");
+    return Math.max(Long.parseLong(last), System.currentTimeMillis());
+  }
+
+  private synchronized void await(Path ticket, JobContext job) {
+    try {
+      while (!ticket.equals(ours.peek()) || !mayRun(ticket)) {
+        job.checkCancelled();
+        wait(POLL_MILLIS);
+      }
+    } catch (InterruptedException e) {
+      job.checkCancelled();
+      throw new CancelledException("The job was interrupted");
+    }
+  }
+
+  private boolean mayRun(Path ticket) {
+    return holder().map(first -> first.equals(ticket) || encloses(first)).orElse(true);
+  }
+
+  private boolean encloses(Path ticket) {
+    return SharedFiles.read(ticket)
+        .filter(note -> Children.isInside(ownerOf(note), note.text("jid", "")))
+        .isPresent();
+  }
+
+  private Optional<Path> holder() {
+    for (Path ticket : SharedFiles.list(directory, ENDING)) {
+      if (SharedFiles.read(ticket).filter(note -> workspace.isAlive(ownerOf(note))).isPresent()) {
+        return Optional.of(ticket);
+      }
+      SharedFiles.delete(ticket);
+    }
+    return Optional.empty();
+  }
+
+  private Path ownerOf(Dict note) {
+    return workspace.root().resolve(note.text("owner", ""));
+  }
+
+  private synchronized void giveBack(Path ticket) {
+    SharedFiles.delete(ticket);
+    ours.remove(ticket);
+    notifyAll();
+  }
+}

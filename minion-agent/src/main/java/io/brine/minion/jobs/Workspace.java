@@ -1,0 +1,108 @@
+package io.brine.minion.jobs;
+
+import io.brine.sls.BrineException;
+import java.io.File;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.channels.OverlappingFileLockException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * This process's directory among those of the daemon and of each {@code brine-call}.
+ *
+ * <p>A process holds a file lock in its directory for as long as it lives. Unlike a process ID, a
+ * lock cannot outlive its owner or pass to another, so what a crash left behind is never believed.
+ */
+public final class Workspace implements AutoCloseable {
+  private static final String DAEMON = "minion-";
+  private static final String LOCK = "alive.lock";
+
+  private final Path root;
+  private final Path own;
+  private final FileChannel lock;
+
+  private Workspace(Path cache, String role) throws IOException {
+    root = SharedFiles.privateDirectory(cache.resolve("proc"));
+    String name = role + ProcessHandle.current().pid() + "-" + Long.toHexString(System.nanoTime());
+    // Hidden until it is locked, lest another process take it for a dead one's.
+    Path hidden = Files.createDirectory(root.resolve("." + name));
+    lock =
+        FileChannel.open(hidden.resolve(LOCK), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+    lock.lock();
+    own = Files.move(hidden, root.resolve(name + ".d"));
+  }
+
+  /** Two daemons must not share a journal; if they start at the same moment, both give way. */
+  public static Workspace ofDaemon(Path cache) throws IOException {
+    Workspace workspace = new Workspace(cache, DAEMON);
+    if (workspace.living().stream().filter(Workspace::isDaemon).count() > 1) {
+      workspace.close();
+      throw new BrineException("Another minion is already running with the cachedir " + cache);
+    }
+    return workspace;
+  }
+
+  public static Workspace ofCall(Path cache) throws IOException {
+    return new Workspace(cache, "call-");
+  }
+
+  /** The directory that holds all the processes' directories. */
+  public Path root() {
+    return root;
+  }
+
+  public Path own() {
+    return own;
+  }
+
+  private static boolean isDaemon(Path directory) {
+    return SharedFiles.name(directory).startsWith(DAEMON);
+  }
+
+  /** The running daemon's directory. */
+  public Optional<Path> daemon() {
+    if (isDaemon(own)) {
+      return Optional.of(own);
+    }
+    return living().stream().filter(Workspace::isDaemon).findFirst();
+  }
+
+  List<Path> living() {
+    return SharedFiles.list(root, ".d").stream().filter(this::isAlive).toList();
+  }
+
+  List<Path> dead() {
+    return SharedFiles.list(root, ".d").stream().filter(directory -> !isAlive(directory)).toList();
+  }
+
+  boolean isAlive(Path directory) {
+    if (directory.equals(own)) {
+      return true;
+    }
+    try (FileChannel probe = FileChannel.open(directory.resolve(LOCK), StandardOpenOption.READ)) {
+      return probe.tryLock(0, Long.MAX_VALUE, true) == null;
+    } catch (OverlappingFileLockException e) {
+      return true;
+    } catch (IOException e) {
+      return Files.exists(directory.resolve(LOCK));
+    }
+  }
+
+  static void remove(Path directory) {
+    File[] files = directory.toFile().listFiles();
+    for (File file : files == null ? new File[0] : files) {
+      SharedFiles.delete(file.toPath());
+    }
+    SharedFiles.delete(directory);
+  }
+
+  @Override
+  public void close() throws IOException {
+    remove(own);
+    lock.close();
+  }
+}

@@ -1,0 +1,174 @@
+package io.brine.minion.journal;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Remembers which jobs this minion has started, so that none runs twice.
+ *
+ * <p>It keeps the IDs of recent jobs, and a floor: an order signed at or before that time is
+ * refused. Forgetting an ID raises the floor to its order's time. A journal that is new or damaged
+ * admits nothing until {@link #begin} sets the floor to the master's present. The bookmark only
+ * saves reading: a rewound one is harmless.
+ */
+public final class Journal implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(Journal.class);
+  private static final int REMEMBERED_JOBS = 10_000;
+  private static final long COMPACT_AFTER_BYTES = 2 << 20;
+
+  private static final byte BOOKMARK = 1;
+  private static final byte FLOOR = 2;
+  private static final byte SEEN = 3;
+  private static final byte STARTED = 4;
+  private static final byte FINISHED = 5;
+
+  private final int capacity;
+  private final Map<String, Long> seen = new LinkedHashMap<>();
+  private final Map<String, String> routesOfRunning = new LinkedHashMap<>();
+  private final RecordLog log;
+  private @Nullable Bookmark bookmark;
+  private long floor;
+  private long compactedSize;
+
+  /** The next offset to read in a partition, which {@code source} names. */
+  public record Bookmark(String source, long offset) {}
+
+  public Journal(Path file) throws IOException {
+    this(file, REMEMBERED_JOBS);
+  }
+
+  Journal(Path file, int capacity) throws IOException {
+    this.capacity = capacity;
+    boolean existed = Files.exists(file);
+    log = RecordLog.open(file, (position, record) -> replay(new Fields.Cursor(record)));
+    if (!log.wasIntact()) {
+      if (existed) {
+        LOG.warn("{} is damaged, so jobs that were sent before now will not run", file);
+      }
+      bookmark = null;
+      compact();
+    }
+  }
+
+  /** Empty until {@link #begin}. */
+  public synchronized Optional<Bookmark> bookmark() {
+    return Optional.ofNullable(bookmark);
+  }
+
+  /** Starts at the end of a partition, at this time by the master's clock. */
+  public synchronized void begin(Bookmark end, long masterTime) throws IOException {
+    write(new Fields(FLOOR).number(masterTime));
+    advance(end);
+    log.sync();
+  }
+
+  public synchronized void advance(Bookmark next) throws IOException {
+    if (!next.equals(bookmark)) {
+      write(fields(next));
+    }
+  }
+
+  public synchronized boolean knows(String jid) {
+    return seen.containsKey(jid);
+  }
+
+  /** Whether a job of this ID, signed at this time, has certainly not run. */
+  public synchronized boolean admits(String jid, long time) {
+    return bookmark != null && time > floor && !knows(jid);
+  }
+
+  /** Records that a job must never run. */
+  public synchronized void revoke(String jid, long time) throws IOException {
+    if (!knows(jid)) {
+      write(new Fields(SEEN).text(jid).number(time));
+    }
+  }
+
+  /** Puts the start of an admitted job on the disk; false if it must not run after all. */
+  public boolean start(String jid, long time, String route) throws IOException {
+    synchronized (this) {
+      if (knows(jid)) {
+        return false;
+      }
+      write(new Fields(SEEN).text(jid).number(time));
+      write(new Fields(STARTED).text(jid).text(route));
+    }
+    log.sync();
+    return true;
+  }
+
+  public synchronized void finish(String jid) throws IOException {
+    write(new Fields(FINISHED).text(jid));
+  }
+
+  /** The route of each job that has started and not finished, by job ID. */
+  public synchronized Map<String, String> unfinished() {
+    return new LinkedHashMap<>(routesOfRunning);
+  }
+
+  @Override
+  public synchronized void close() throws IOException {
+    try (log) {
+      log.sync();
+    }
+  }
+
+  private void write(Fields fields) throws IOException {
+    byte[] record = fields.toBytes();
+    log.append(record);
+    replay(new Fields.Cursor(record));
+    if (log.size() > compactedSize + COMPACT_AFTER_BYTES) {
+      compact();
+    }
+  }
+
+  private void replay(Fields.Cursor record) throws IOException {
+    switch (record.type()) {
+      case BOOKMARK -> bookmark = new Bookmark(record.text(), record.number());
+      case FLOOR -> floor = Math.max(floor, record.number());
+      case SEEN -> remember(record.text(), record.number());
+      case STARTED -> routesOfRunning.put(record.text(), record.text());
+      case FINISHED -> routesOfRunning.remove(record.text());
+      default -> throw new IOException("The journal has a record of unknown type " + record.type());
+    }
+  }
+
+  private void remember(String jid, long time) {
+    seen.put(jid, time);
+    if (seen.size() > capacity) {
+      Map.Entry<String, Long> oldest = seen.entrySet().iterator().next();
+      floor = Math.max(floor, oldest.getValue());
+      seen.remove(oldest.getKey());
+    }
+  }
+
+  private void compact() throws IOException {
+    log.rewrite(
+        replacement -> {
+          replacement.append(new Fields(FLOOR).number(floor).toBytes());
+          for (Map.Entry<String, Long> job : seen.entrySet()) {
+            replacement.append(
+                new Fields(SEEN).text(job.getKey()).number(job.getValue()).toBytes());
+          }
+          for (Map.Entry<String, String> job : routesOfRunning.entrySet()) {
+            replacement.append(
+                new Fields(STARTED).text(job.getKey()).text(job.getValue()).toBytes());
+          }
+          if (bookmark != null) {
+            replacement.append(fields(bookmark).toBytes());
+          }
+        });
+    compactedSize = log.size();
+  }
+
+  private static Fields fields(Bookmark bookmark) {
+    return new Fields(BOOKMARK).text(bookmark.source()).number(bookmark.offset());
+  }
+}

@@ -1,0 +1,231 @@
+package io.brine.minion.journal;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Returns and events that no master has acknowledged yet, in order. They wait on the disk, and in
+ * memory only if the disk is full. When the spool is full, the oldest events make room, and only
+ * then the oldest returns.
+ */
+public final class Spool implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(Spool.class);
+  private static final int MAX_MESSAGES = 100_000;
+  private static final long COMPACT_AFTER_BYTES = 4 << 20;
+  private static final int MAX_NAMED_DROPS = 100;
+
+  private static final byte ADDED = 1;
+  private static final byte REMOVED = 2;
+
+  /** Before the message come the type and the ID. */
+  private static final int PREFIX_BYTES = 1 + Long.BYTES;
+
+  private final long maxBytes;
+  private final Map<Long, Slot> slots = new LinkedHashMap<>();
+  private final RecordLog log;
+  private final List<String> droppedNames = new ArrayList<>();
+  private long droppedCount;
+  private long lastId;
+  private long bytes;
+
+  /** A message with the ID by which it is removed. */
+  public record Entry(long id, Message message) {}
+
+  /** How many messages were lost, and the tags or job IDs of the first of them. */
+  public record Dropped(long count, List<String> names) {}
+
+  /** Where a message is. The name is its job ID or tag. */
+  private record Slot(
+      long position, int size, boolean event, String name, @Nullable Message unwritten) {
+    static Slot of(long position, int size, Message message, boolean written) {
+      return new Slot(
+          position,
+          size,
+          message instanceof Message.Event,
+          message.name(),
+          written ? null : message);
+    }
+  }
+
+  public Spool(Path file, long maxBytes) throws IOException {
+    this.maxBytes = maxBytes;
+    boolean existed = Files.exists(file);
+    log = RecordLog.open(file, this::replay);
+    if (!log.wasIntact()) {
+      if (existed) {
+        LOG.warn("{} is damaged; {} messages were saved from it", file, slots.size());
+      }
+      compact();
+    }
+  }
+
+  public synchronized void add(Message message) {
+    byte[] body = message.toBytes();
+    makeRoom(body.length);
+    long id = ++lastId;
+    byte[] record =
+        Arrays.copyOf(new Fields(ADDED).number(id).toBytes(), PREFIX_BYTES + body.length);
+    System.arraycopy(body, 0, record, PREFIX_BYTES, body.length);
+    try {
+      put(id, Slot.of(log.append(record), body.length, message, true));
+    } catch (IOException e) {
+      LOG.warn("The spool cannot be written, so a message waits in memory: {}", e.getMessage());
+      put(id, Slot.of(-1, body.length, message, false));
+    }
+  }
+
+  /** The oldest messages, within these limits, but at least one if there is one. */
+  public synchronized List<Entry> peek(int maxCount, long maxBatchBytes) {
+    List<Entry> entries = new ArrayList<>();
+    List<Long> unreadable = new ArrayList<>();
+    long size = 0;
+    for (Map.Entry<Long, Slot> slot : slots.entrySet()) {
+      size += slot.getValue().size();
+      if (!entries.isEmpty() && (entries.size() >= maxCount || size > maxBatchBytes)) {
+        break;
+      }
+      try {
+        entries.add(new Entry(slot.getKey(), load(slot.getValue())));
+      } catch (IOException e) {
+        unreadable.add(slot.getKey());
+      }
+    }
+    unreadable.forEach(id -> drop(id, "it cannot be read from the spool"));
+    return entries;
+  }
+
+  public synchronized void remove(List<Long> ids) {
+    Fields record = new Fields(REMOVED).number(ids.size());
+    ids.forEach(record::number);
+    ids.forEach(this::forget);
+    try {
+      log.append(record.toBytes());
+      if (log.size() > 2 * bytes + COMPACT_AFTER_BYTES) {
+        compact();
+      }
+    } catch (IOException e) {
+      LOG.debug("The spool cannot be written; after a restart a master will drop the repeats", e);
+    }
+  }
+
+  /** Makes what is waiting survive a loss of power. */
+  public void sync() {
+    try {
+      log.sync();
+    } catch (IOException e) {
+      LOG.warn("The spool cannot be flushed: {}", e.getMessage());
+    }
+  }
+
+  public synchronized boolean holdsReportOf(String jid) {
+    return slots.values().stream().anyMatch(slot -> !slot.event() && slot.name().equals(jid));
+  }
+
+  public synchronized int count() {
+    return slots.size();
+  }
+
+  public synchronized long bytes() {
+    return bytes;
+  }
+
+  /** What was dropped since the last call. */
+  public synchronized Optional<Dropped> takeDropped() {
+    if (droppedCount == 0) {
+      return Optional.empty();
+    }
+    Dropped dropped = new Dropped(droppedCount, List.copyOf(droppedNames));
+    droppedCount = 0;
+    droppedNames.clear();
+    return Optional.of(dropped);
+  }
+
+  @Override
+  public void close() throws IOException {
+    sync();
+    log.close();
+  }
+
+  private void makeRoom(int size) {
+    while (!slots.isEmpty() && (bytes + size > maxBytes || slots.size() >= MAX_MESSAGES)) {
+      long oldest = slots.keySet().iterator().next();
+      long victim =
+          slots.entrySet().stream()
+              .filter(slot -> slot.getValue().event())
+              .findFirst()
+              .map(Map.Entry::getKey)
+              .orElse(oldest);
+      drop(victim, "the spool is full (spool_max_bytes)");
+    }
+  }
+
+  private void drop(long id, String reason) {
+    Slot slot = slots.get(id);
+    if (slot != null) {
+      droppedCount++;
+      if (droppedNames.size() < MAX_NAMED_DROPS) {
+        droppedNames.add(slot.name());
+        LOG.warn(
+            "Dropped the {} {}: {}", slot.event() ? "event" : "return of job", slot.name(), reason);
+      }
+      remove(List.of(id));
+    }
+  }
+
+  private Message load(Slot slot) throws IOException {
+    Message unwritten = slot.unwritten();
+    return unwritten != null ? unwritten : body(log.read(slot.position()));
+  }
+
+  private static Message body(byte[] record) throws IOException {
+    return Message.fromBytes(Arrays.copyOfRange(record, PREFIX_BYTES, record.length));
+  }
+
+  private void put(long id, Slot slot) {
+    slots.put(id, slot);
+    bytes += slot.size();
+    lastId = Math.max(lastId, id);
+  }
+
+  private void forget(long id) {
+    Slot slot = slots.remove(id);
+    bytes -= slot == null ? 0 : slot.size();
+  }
+
+  private void replay(long position, byte[] record) throws IOException {
+    Fields.Cursor fields = new Fields.Cursor(record);
+    if (fields.type() == ADDED) {
+      put(fields.number(), Slot.of(position, record.length - PREFIX_BYTES, body(record), true));
+      return;
+    }
+    for (long left = fields.number(); left > 0; left--) {
+      forget(fields.number());
+    }
+  }
+
+  private void compact() throws IOException {
+    Map<Long, Slot> moved = new LinkedHashMap<>();
+    log.rewrite(
+        replacement -> {
+          for (Map.Entry<Long, Slot> entry : slots.entrySet()) {
+            Slot slot = entry.getValue();
+            if (slot.unwritten() == null) {
+              long position = replacement.append(log.read(slot.position()));
+              moved.put(
+                  entry.getKey(), new Slot(position, slot.size(), slot.event(), slot.name(), null));
+            }
+          }
+        });
+    slots.putAll(moved);
+  }
+}

@@ -1,0 +1,203 @@
+package io.brine.minion.link;
+
+import io.brine.bus.protocol.Protocol;
+import io.brine.bus.protocol.Protocol.JobReport;
+import io.brine.minion.jobs.JobSpec;
+import io.brine.minion.jobs.Lineage;
+import io.brine.minion.jobs.RunningJob;
+import io.brine.minion.jobs.Workshop;
+import io.brine.minion.journal.Journal;
+import io.brine.modules.api.CallResult;
+import io.brine.modules.api.CancelledException;
+import io.brine.modules.api.StateTurn;
+import io.brine.schemas.Call;
+import io.brine.schemas.Job;
+import io.brine.schemas.ReportKind;
+import io.brine.sls.BrineException;
+import io.brine.sls.value.Arguments;
+import io.brine.sls.value.Json;
+import io.brine.sls.value.Seq;
+import io.brine.sls.value.Value;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Carries out the masters' jobs: journal, run, heartbeats, return. */
+final class Orders implements Backlog.Launcher {
+  private static final Logger LOG = LoggerFactory.getLogger(Orders.class);
+
+  /** A job that ends sooner than this reports no start: its return says as much. */
+  private static final long QUICK_MILLIS = 50;
+
+  private static final long HEARTBEAT_MILLIS = 5_000;
+  private static final Set<String> STATE_RUNS =
+      Set.of(
+          "state.apply",
+          "state.highstate",
+          "state.sls",
+          "state.sls_id",
+          "state.single",
+          "state.top",
+          "state.high");
+
+  private final Workshop workshop;
+  private final Journal journal;
+  private final Master master;
+  private final Reporter reporter;
+
+  Orders(Workshop workshop, Journal journal, Master master, Reporter reporter) {
+    this.workshop = workshop;
+    this.journal = journal;
+    this.master = master;
+    this.reporter = reporter;
+  }
+
+  @Override
+  public void launch(Assignment assignment, Runnable ended) {
+    StateTurn.Held place = reservePlace(assignment.job());
+    try {
+      workshop.execute(
+          () -> {
+            try (place) {
+              carryOut(assignment);
+            } finally {
+              ended.run();
+            }
+          });
+    } catch (OutOfMemoryError e) {
+      place.close();
+      refuse(assignment, "the minion cannot start another thread");
+      ended.run();
+    }
+  }
+
+  @Override
+  public void refuse(Assignment assignment, String reason) {
+    reporter.finish(returnsOf(assignment).failure("The job was not run: " + reason));
+  }
+
+  @Override
+  public void kill(String jid) {
+    workshop
+        .table()
+        .own(jid)
+        .ifPresent(job -> workshop.execute(() -> job.end("The job was cancelled")));
+  }
+
+  /** Threads start in any order, so a state run takes its place in line before it has one. */
+  private StateTurn.Held reservePlace(Job job) {
+    try {
+      boolean takesTurn =
+          job.getCalls().stream()
+              .limit(1)
+              .anyMatch(
+                  call ->
+                      STATE_RUNS.contains(call.getFunction())
+                          && !Json.parseDict(call.getKeywords()).flag("concurrent"));
+      return takesTurn ? workshop.turns().reserve(job.getJid()) : () -> {};
+    } catch (BrineException e) {
+      return () -> {}; // The job will meet the same fault, and report it.
+    }
+  }
+
+  private void carryOut(Assignment assignment) {
+    Returns returns = returnsOf(assignment);
+    // It is in the table before the journal, so that a kill finds it in one or the other.
+    try (RunningJob job = workshop.enter(specOf(assignment.job()))) {
+      if (journal.start(assignment.jid(), assignment.time(), assignment.job().getRoute())) {
+        job.onHandOver(result -> finish(returns.returned(List.of(new Returns.Part("", result)))));
+        finish(runWithHeartbeats(job, assignment));
+      }
+    } catch (IOException e) {
+      refuse(assignment, "the minion's journal cannot be written: " + e.getMessage());
+    } catch (RuntimeException | Error e) {
+      LOG.error("Job {} failed", assignment.jid(), e);
+      finish(returns.failure("The minion could not finish the job: " + e));
+    }
+  }
+
+  private JobReport runWithHeartbeats(RunningJob job, Assignment assignment) {
+    Returns returns = returnsOf(assignment);
+    AtomicBoolean started = new AtomicBoolean();
+    Runnable beat =
+        () ->
+            reporter.progress(
+                returns.progress(
+                    started.getAndSet(true) ? ReportKind.HEARTBEAT : ReportKind.STARTED));
+    Future<?> heartbeats =
+        workshop
+            .timer()
+            .scheduleWithFixedDelay(beat, QUICK_MILLIS, HEARTBEAT_MILLIS, TimeUnit.MILLISECONDS);
+    try {
+      List<Returns.Part> parts = new ArrayList<>();
+      List<Call> calls = assignment.job().getCalls();
+      for (int i = 0; i < calls.size(); i++) {
+        parts.add(new Returns.Part(calls.get(i).getFunction(), run(job, assignment, i)));
+      }
+      return returns.returned(parts);
+    } finally {
+      heartbeats.cancel(false);
+    }
+  }
+
+  private CallResult run(RunningJob job, Assignment assignment, int index) {
+    Call call = assignment.job().getCalls().get(index);
+    Arguments arguments = argumentsOf(call);
+    if (call.getSealed().hasRemaining()) {
+      try {
+        String secrets =
+            master
+                .call(Protocol.UNSEAL, new Protocol.Unseal(assignment.record().array(), index))
+                .json();
+        arguments =
+            new Arguments(
+                arguments.positional(),
+                arguments.keywords().copy().putAll(Json.parseDict(secrets)));
+      } catch (BrineException | CancelledException e) {
+        return CallResult.failure(
+            "ERROR: The secret arguments could not be opened: " + e.getMessage());
+      }
+    }
+    return job.run(call.getFunction(), arguments);
+  }
+
+  private void finish(JobReport report) {
+    reporter.finish(report);
+    try {
+      journal.finish(report.jid());
+    } catch (IOException e) {
+      LOG.warn("The journal cannot be written: {}", e.getMessage());
+    }
+  }
+
+  private static JobSpec specOf(Job job) {
+    Seq functions = Value.ofStrings(job.getCalls().stream().map(Call::getFunction).toList());
+    Seq arguments =
+        Seq.copyOf(job.getCalls().stream().map(call -> argumentsOf(call).toSaltList()).toList());
+    boolean single = functions.size() == 1;
+    return new JobSpec(
+        job.getJid(),
+        single ? functions.get(0) : functions,
+        single ? (Seq) arguments.get(0) : arguments,
+        job.getTarget(),
+        job.getTargetType(),
+        job.getCause().getUser(),
+        "",
+        new Lineage(job.getCause().getDepth(), job.getCause().getTraceparent()));
+  }
+
+  private static Arguments argumentsOf(Call call) {
+    return new Arguments(
+        Json.parseSeq(call.getArguments()).items(), Json.parseDict(call.getKeywords()));
+  }
+
+  private static Returns returnsOf(Assignment assignment) {
+    return new Returns(assignment.jid(), assignment.job().getRoute());
+  }
+}

@@ -1,0 +1,119 @@
+package io.brine.minion.link;
+
+import io.brine.bus.Outputs;
+import io.brine.bus.protocol.Protocol.JobReport;
+import io.brine.modules.api.CallResult;
+import io.brine.schemas.ReportKind;
+import io.brine.schemas.Result;
+import io.brine.sls.BrineException;
+import io.brine.sls.value.Dict;
+import io.brine.sls.value.Json;
+import io.brine.sls.value.None;
+import io.brine.sls.value.Value;
+import java.nio.charset.StandardCharsets;
+import java.util.Collection;
+import java.util.List;
+
+/** Makes the reports of one job. */
+record Returns(String jid, String route) {
+  /** One function of the job, and how it ended. */
+  record Part(String function, CallResult result) {
+    /** The results of its states, if it is a state run. */
+    private List<Dict> states() {
+      if (!isStateRun()) {
+        return List.of();
+      }
+      return ((Dict) result.value()).entries().values().stream().map(Dict.class::cast).toList();
+    }
+
+    private boolean isStateRun() {
+      return function.startsWith("state.")
+          && result.value() instanceof Dict states
+          && states.entries().values().stream()
+              .allMatch(state -> state instanceof Dict fields && fields.has("result"));
+    }
+
+    private boolean changed() {
+      return isStateRun()
+          ? states().stream().anyMatch(state -> state.flag("changes"))
+          : !function.startsWith("state.") || result.success();
+    }
+  }
+
+  JobReport progress(ReportKind kind) {
+    return report(kind, Result.SUCCEEDED, false, 0, "");
+  }
+
+  JobReport lost() {
+    return report(ReportKind.LOST, Result.FAILED, false, 1, "");
+  }
+
+  JobReport failure(String reason) {
+    return report(
+        ReportKind.RETURNED, Result.FAILED, false, 1, Json.write(Value.of("ERROR: " + reason)));
+  }
+
+  JobReport returned(List<Part> parts) {
+    String output;
+    try {
+      output = Json.write(value(parts));
+    } catch (BrineException e) {
+      return failure("The return cannot be sent: " + e.getMessage());
+    }
+    long bytes =
+        output.length() * 3L <= Outputs.MAX_BYTES
+            ? 0
+            : output.getBytes(StandardCharsets.UTF_8).length;
+    if (bytes > Outputs.MAX_BYTES) {
+      return report(ReportKind.RETURNED, Result.FAILED, false, 1, Outputs.tooLarge(bytes));
+    }
+    int retcode =
+        parts.stream()
+            .mapToInt(part -> part.result().retcode())
+            .filter(code -> code != 0)
+            .findFirst()
+            .orElse(0);
+    return report(
+        ReportKind.RETURNED,
+        result(parts, retcode),
+        parts.stream().anyMatch(Part::changed),
+        retcode,
+        output);
+  }
+
+  private static Value value(List<Part> parts) {
+    if (parts.size() == 1) {
+      return parts.get(0).result().value();
+    }
+    Dict byFunction = new Dict();
+    parts.forEach(part -> byFunction.put(part.function(), part.result().value()));
+    return byFunction;
+  }
+
+  private static Result result(List<Part> parts, int retcode) {
+    List<Value> results =
+        parts.stream()
+            .map(Part::states)
+            .flatMap(Collection::stream)
+            .map(state -> state.get("result", None.NONE))
+            .toList();
+    if (retcode != 0 || results.stream().anyMatch(result -> !result.isNone() && !result.truthy())) {
+      return Result.FAILED;
+    }
+    return results.contains(None.NONE) ? Result.UNDECIDED : Result.SUCCEEDED;
+  }
+
+  private JobReport report(
+      ReportKind kind, Result result, boolean changed, int retcode, String output) {
+    return new JobReport(
+        route,
+        jid,
+        kind,
+        result,
+        changed,
+        retcode,
+        retcode == 0,
+        output,
+        ProcessHandle.current().pid());
+  }
+}

@@ -1,0 +1,109 @@
+package io.brine.minion.schedule;
+
+import io.brine.minion.jobs.Definitions;
+import io.brine.minion.jobs.SharedFiles;
+import io.brine.minion.jobs.Threads;
+import io.brine.minion.jobs.Workspace;
+import io.brine.sls.value.Dict;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Drives a {@link Scheduler} by the real clocks, and shows its status to the other processes. */
+public final class ScheduleClock {
+  private static final String STATUS_FILE = "schedule-status.json";
+
+  /** How soon a change by another process, or a jump of the clock, is noticed. */
+  private static final Duration LONGEST_SLEEP = Duration.ofSeconds(1);
+
+  private final Scheduler scheduler;
+  private final Definitions definitions;
+  private final Supplier<Dict> pillar;
+  private final Supplier<Dict> grains;
+  private final Path statusFile;
+  private Dict shown = new Dict();
+  private Instant wakeAt = Instant.EPOCH;
+  private @Nullable Thread thread;
+  private volatile boolean stopped;
+
+  public ScheduleClock(
+      Scheduler scheduler,
+      Definitions definitions,
+      Supplier<Dict> pillar,
+      Supplier<Dict> grains,
+      Workspace workspace) {
+    this.scheduler = scheduler;
+    this.definitions = definitions;
+    this.pillar = pillar;
+    this.grains = grains;
+    this.statusFile = workspace.own().resolve(STATUS_FILE);
+  }
+
+  /** The running daemon's {@link Scheduler#status}, or nothing. */
+  public static Dict status(Workspace workspace) {
+    return workspace
+        .daemon()
+        .flatMap(directory -> SharedFiles.read(directory.resolve(STATUS_FILE)))
+        .orElseGet(Dict::new);
+  }
+
+  /** The times that {@code when} may refer to by name. */
+  public static Dict whens(Dict pillar, Dict grains) {
+    return grains.dict("whens").copy().putAll(pillar.dict("whens"));
+  }
+
+  public synchronized void start() {
+    if (thread == null) {
+      thread = Threads.start("scheduler", this::run);
+    }
+  }
+
+  /** Takes up a change before it returns. */
+  public synchronized void refresh() {
+    if (thread != null) {
+      tick();
+      LockSupport.unpark(thread);
+    }
+  }
+
+  public synchronized void stop() {
+    stopped = true;
+    LockSupport.unpark(thread);
+  }
+
+  private void run() {
+    Runnable round = Threads.surviving("The scheduler", this::tick);
+    while (!stopped) {
+      round.run();
+      LockSupport.parkNanos(sleep().toNanos());
+    }
+  }
+
+  private synchronized Duration sleep() {
+    Duration left = Duration.between(Instant.now(), wakeAt);
+    return left.compareTo(LONGEST_SLEEP) > 0 ? LONGEST_SLEEP : left;
+  }
+
+  private synchronized void tick() {
+    if (stopped) {
+      return;
+    }
+    Instant latest = Instant.now().plus(LONGEST_SLEEP);
+    wakeAt = latest;
+    Dict known = pillar.get();
+    Dict schedule = definitions.current(known);
+    Dict whens = whens(known, grains.get());
+    Optional<Instant> due =
+        scheduler.tick(schedule, whens, Instant.now(), Duration.ofNanos(System.nanoTime()));
+    wakeAt = due.filter(latest::isAfter).orElse(latest);
+    Dict status = scheduler.status();
+    if (!status.equals(shown)) {
+      shown = status;
+      SharedFiles.write(statusFile, status);
+    }
+  }
+}

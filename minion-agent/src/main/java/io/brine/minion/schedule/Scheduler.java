@@ -1,0 +1,218 @@
+package io.brine.minion.schedule;
+
+import io.brine.sls.BrineException;
+import io.brine.sls.schedule.Firing;
+import io.brine.sls.schedule.Timing;
+import io.brine.sls.value.Dict;
+import io.brine.sls.value.Seq;
+import io.brine.sls.value.Value;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Decides which entries run, given the schedule and two clocks. It reads no clock itself.
+ *
+ * <p>Each entry's next run is computed from the nominal time of its last one, so loading the same
+ * schedule again changes nothing. When the wall clock jumps against the monotonic one, intervals
+ * move with the jump, and times of day stay: one that was jumped over runs once, and one that comes
+ * round again does not.
+ */
+public final class Scheduler {
+  private static final Logger LOG = LoggerFactory.getLogger(Scheduler.class);
+  private static final Duration LEAST_JUMP = Duration.ofSeconds(1);
+
+  /** As in cron, a clock that goes back this far was wrong, and the new time is believed. */
+  private static final Duration CORRECTION = Duration.ofHours(3);
+
+  /** Starts the runs. */
+  public interface Launcher {
+    /** Gives the reason if the run does not start. */
+    Optional<String> launch(Entry entry);
+  }
+
+  private final String minion;
+  private final ZoneId zone;
+  private final Launcher launcher;
+  private final Map<String, Slot> slots = new LinkedHashMap<>();
+  private final Map<String, String> errors = new HashMap<>();
+  private Dict schedule = new Dict();
+  private Dict whens = new Dict();
+  private @Nullable Instant bootTime;
+
+  private static final class Slot {
+    final Dict definition;
+    final Entry entry;
+    final Timing timing;
+    Instant lastNominal;
+    Optional<Firing> next = Optional.empty();
+    @Nullable Instant lastRun;
+    String skipReason = "";
+
+    Slot(Dict definition, Entry entry, Timing timing, Instant lastNominal) {
+      this.definition = definition;
+      this.entry = entry;
+      this.timing = timing;
+      this.lastNominal = lastNominal;
+    }
+  }
+
+  public Scheduler(String minion, ZoneId zone, Launcher launcher) {
+    this.minion = minion;
+    this.zone = zone;
+    this.launcher = launcher;
+  }
+
+  /** Replaces the names of times in an entry by the times that they stand for. */
+  public static Dict withNamedTimes(Dict entry, Dict whens) {
+    Value when = entry.get("when");
+    if (when == null || when.isNone()) {
+      return entry;
+    }
+    Seq times = when instanceof Seq several ? several : Seq.of(when);
+    return entry
+        .copy()
+        .put(
+            "when",
+            Seq.copyOf(
+                times.items().stream().map(time -> whens.get(time.toString(), time)).toList()));
+  }
+
+  /**
+   * Takes up the schedule and starts what is due.
+   *
+   * @param namedTimes the {@code whens} of pillar and grains
+   * @param uptime by a clock that never jumps
+   * @return when the next run is due
+   */
+  public synchronized Optional<Instant> tick(
+      Dict newSchedule, Dict namedTimes, Instant now, Duration uptime) {
+    followClock(now, uptime);
+    if (!newSchedule.equals(schedule) || !namedTimes.equals(whens)) {
+      schedule = newSchedule;
+      whens = namedTimes;
+      load(now);
+    }
+    for (Slot slot : slots.values()) {
+      slot.next
+          .filter(firing -> !firing.due().isAfter(now))
+          .ifPresent(firing -> fire(slot, firing, now));
+    }
+    return slots.values().stream()
+        .flatMap(slot -> slot.next.stream())
+        .map(Firing::due)
+        .min(Comparator.naturalOrder());
+  }
+
+  /** For each entry: its next and last run in epoch milliseconds, its last skip, or its fault. */
+  public synchronized Dict status() {
+    Dict status = new Dict();
+    errors.forEach((name, error) -> status.put(name, new Dict().put("_error", error)));
+    slots.forEach(
+        (name, slot) -> {
+          Dict facts = new Dict();
+          slot.next.ifPresent(firing -> facts.put("_next_fire_time", firing.due().toEpochMilli()));
+          Optional.ofNullable(slot.lastRun)
+              .ifPresent(time -> facts.put("_last_run", time.toEpochMilli()));
+          status.put(
+              name,
+              slot.skipReason.isEmpty()
+                  ? facts
+                  : facts.put("_skipped", true).put("_skip_reason", slot.skipReason));
+        });
+    return status;
+  }
+
+  private void followClock(Instant now, Duration uptime) {
+    Instant boot = now.minus(uptime);
+    Duration jump = bootTime == null ? Duration.ZERO : Duration.between(bootTime, boot);
+    bootTime = boot;
+    if (jump.abs().compareTo(LEAST_JUMP) < 0) {
+      return;
+    }
+    for (Slot slot : slots.values()) {
+      if (slot.timing.isInterval() || jump.negated().compareTo(CORRECTION) > 0) {
+        slot.lastNominal = slot.timing.isInterval() ? slot.lastNominal.plus(jump) : now;
+        slot.next = slot.timing.next(slot.lastNominal);
+      }
+    }
+  }
+
+  private void load(Instant now) {
+    Map<String, Slot> before = new HashMap<>(slots);
+    Map<String, String> earlierErrors = new HashMap<>(errors);
+    slots.clear();
+    errors.clear();
+    schedule
+        .entries()
+        .forEach(
+            (key, definition) -> {
+              String name = key.toString();
+              try {
+                if (!Entry.SETTINGS.contains(name)) {
+                  slots.put(name, slotFor(name, definition, before.get(name), now));
+                }
+              } catch (BrineException e) {
+                String error = String.valueOf(e.getMessage());
+                errors.put(name, error);
+                if (!error.equals(earlierErrors.get(name))) {
+                  LOG.error("{}. It will not run.", error);
+                }
+              }
+            });
+  }
+
+  private Slot slotFor(String name, Value written, @Nullable Slot old, Instant now) {
+    Entry entry = Entry.parse(name, written);
+    Dict definition = new Dict();
+    for (String setting : Entry.SETTINGS) {
+      // The minion's own entries, such as the mine's, take no splay or range from the user's.
+      if (!name.startsWith("__") && !setting.equals("enabled") && schedule.has(setting)) {
+        definition.put(setting, schedule.get(setting, written));
+      }
+    }
+    definition.putAll(withNamedTimes((Dict) written, whens));
+    if (old != null && old.definition.equals(definition)) {
+      return old;
+    }
+    Entry.warnings(name, definition).forEach(LOG::warn);
+    Timing timing = Timing.parse(name, definition, minion, zone);
+    Slot slot = new Slot(definition, entry, timing, old == null ? now : old.lastNominal);
+    if (old == null) {
+      slot.next = timing.first(now);
+    } else {
+      slot.lastRun = old.lastRun;
+      boolean keepsPace = timing.isInterval() && old.timing.isInterval();
+      slot.next = keepsPace ? timing.next(old.lastNominal) : timing.following(old.lastNominal, now);
+    }
+    return slot;
+  }
+
+  private void fire(Slot slot, Firing firing, Instant now) {
+    slot.lastNominal = slot.timing.caughtUp(firing.nominal(), now);
+    slot.next = slot.timing.next(slot.lastNominal);
+    boolean late = now.isAfter(firing.due().plus(LEAST_JUMP));
+    if (!slot.entry.enabled() || !Entry.isOn(schedule, "enabled")) {
+      slot.skipReason = "disabled";
+    } else if (late && !firing.skipped() && !slot.timing.allows(now)) {
+      slot.skipReason = "not_in_range";
+    } else {
+      Entry entry =
+          firing.skipped()
+              ? slot.entry.running(slot.definition.text("skip_function", ""))
+              : slot.entry;
+      slot.skipReason = launcher.launch(entry).orElse("");
+    }
+    if (slot.skipReason.isEmpty()) {
+      slot.lastRun = now;
+    }
+  }
+}
