@@ -1,13 +1,11 @@
 package io.brine.master.reactor;
 
-import io.brine.master.history.Run;
 import io.brine.master.operator.Operations;
 import io.brine.master.request.Requests;
 import io.brine.reactor.Reaction;
 import io.brine.reactor.ReactorHost;
 import io.brine.schemas.Cause;
 import io.brine.schemas.Request;
-import io.brine.schemas.RunStatus;
 import io.brine.sls.files.FileSource;
 import io.brine.sls.render.Renderer;
 import io.brine.sls.render.Template;
@@ -24,9 +22,6 @@ import org.slf4j.LoggerFactory;
 final class MasterAsHost implements ReactorHost {
   private static final Logger LOG = LoggerFactory.getLogger(MasterAsHost.class);
   private static final int MAX_WARNINGS = 1000;
-
-  /** The count of waiting runs lags behind the reactor, so it stops short of the limit. */
-  private static final double FULL = 0.9;
 
   /** The job that a template's functions belong to is none that the engine knows. */
   private static final String NO_JOB = "reactor";
@@ -94,10 +89,7 @@ final class MasterAsHost implements ReactorHost {
 
   @Override
   public boolean isBacklogged() {
-    double limit = FULL * operations.control().settings().maxQueued();
-    List<Run> runs = operations.cache().unfinished();
-    return runs.size() >= limit
-        && runs.stream().filter(run -> run.status() == RunStatus.QUEUED).count() >= limit;
+    return operations.queueIsNearlyFull();
   }
 
   /** Salt passes over settings that it does not know, and real rule files have them. */
