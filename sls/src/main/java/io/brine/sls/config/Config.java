@@ -42,9 +42,15 @@ public final class Config {
   private final Dict values;
   private final ConfigFiles sources;
   private final List<String> sectionPath;
-  private final Set<String> asked = ConcurrentHashMap.newKeySet();
+  private final Set<String> asked;
 
   private Config(Path file, Dict values, ConfigFiles sources, List<String> sectionPath) {
+    this(file, values, sources, sectionPath, ConcurrentHashMap.newKeySet());
+  }
+
+  private Config(
+      Path file, Dict values, ConfigFiles sources, List<String> sectionPath, Set<String> asked) {
+    this.asked = asked;
     this.file = file;
     this.values = values;
     this.sources = sources;
@@ -58,9 +64,11 @@ public final class Config {
     return new Config(file, sources.read(file), sources, List.of());
   }
 
-  /** This config with some keys replaced, as by flags of the command line. */
+  /**
+   * This config with some keys replaced, as by flags. A key read through either counts as known.
+   */
   public Config with(Dict overrides) {
-    return new Config(file, values.copy().putAll(overrides), sources, sectionPath);
+    return new Config(file, values.copy().putAll(overrides), sources, sectionPath, asked);
   }
 
   /** The main file. */
