@@ -121,7 +121,7 @@ final class Launcher {
   private Finished execute(
       List<String> words, String line, @Nullable String cwd, boolean mergeStderr) {
     requirePermitted(line);
-    Command command = options.command(words, cwd).mergeStderr(mergeStderr);
+    Command command = options.command(words, cwd, job.low()).mergeStderr(mergeStderr);
     List<String> acceptedCodes = options.acceptedCodes();
     Charset charset = options.charset();
     if (options.bg()) {

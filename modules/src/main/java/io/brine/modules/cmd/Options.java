@@ -64,26 +64,27 @@ record Options(
           "LC_IDENTIFICATION",
           "LANGUAGE");
 
-  /** Puts the words in their surroundings. */
-  Command command(List<String> words, @Nullable String directory) {
+  /** Puts the words in their surroundings; the running state gives the default user and umask. */
+  Command command(List<String> words, @Nullable String directory, Dict state) {
     for (String unsupported : List.of("root", "password", "encoded_cmd")) {
       if (kwargs.flag(unsupported)) {
         throw new InvocationException("The argument '" + unsupported + "' is not supported");
       }
     }
+    String user = runas == null && state.flag("runas") ? state.text("runas", "") : runas;
     return Command.of(words)
-        .cwd(directory == null || directory.isEmpty() ? home() : absolute(directory))
-        .runas(runas)
+        .cwd(directory == null || directory.isEmpty() ? home(user) : absolute(directory))
+        .runas(user)
         .group(group)
         .cleanEnv(cleanEnv)
         .env(variables())
         .prependPath(prependPath)
-        .umask(mask())
+        .umask(mask(umask == null && state.flag("umask") ? state.text("umask", "") : umask))
         .stdin(input())
         .timeout(timeout > 0 ? Duration.ofMillis(Math.round(timeout * 1000)) : null);
   }
 
-  private Path home() {
+  private static Path home(@Nullable String runas) {
     Path home =
         runas == null
             ? Path.of(Environment.AGENT.get("HOME").orElse(System.getProperty("user.home")))
@@ -120,7 +121,7 @@ record Options(
     return variables;
   }
 
-  private @Nullable Integer mask() {
+  private static @Nullable Integer mask(@Nullable String umask) {
     if (umask != null && !umask.matches("0*[0-7]{1,3}")) {
       throw new InvocationException("Invalid umask: '" + umask + "'");
     }

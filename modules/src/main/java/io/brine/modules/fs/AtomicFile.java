@@ -2,6 +2,7 @@ package io.brine.modules.fs;
 
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.CREATE_NEW;
 import static java.nio.file.StandardOpenOption.TRUNCATE_EXISTING;
 import static java.nio.file.StandardOpenOption.WRITE;
 
@@ -56,15 +57,45 @@ public final class AtomicFile {
       return;
     }
     FileStat kept = old != null && old.isFile() ? old : null;
+    Permissions wanted =
+        kept == null ? Umask.forNew(permissions, 0666) : permissions.or(Permissions.of(kept));
+    if (wanted.equals(Permissions.UNMANAGED)) {
+      createPlain(path, content);
+      return;
+    }
     Path staging = stagingBeside(path);
     Path draft = staging.resolve("new");
     try {
       fill(draft, content, path, kept);
-      permissions.or(kept == null ? Permissions.UNMANAGED : Permissions.of(kept)).applyTo(draft);
+      wanted.applyTo(draft);
       publish(draft, path, permissions);
     } finally {
       Files.deleteIfExists(draft);
       Files.delete(staging);
+    }
+  }
+
+  /**
+   * Its draft has the final owner and mode from the start, and removing a private directory costs
+   * more than the write.
+   */
+  private static void createPlain(Path path, Writer content) throws IOException {
+    Path draft = temporaryName(path);
+    try {
+      try (OutputStream out = openNew(draft, path)) {
+        content.writeTo(out);
+      }
+      publish(draft, path, Permissions.UNMANAGED);
+    } finally {
+      Files.deleteIfExists(draft);
+    }
+  }
+
+  private static OutputStream openNew(Path draft, Path path) throws IOException {
+    try {
+      return Files.newOutputStream(draft, CREATE_NEW, WRITE);
+    } catch (FileSystemException failure) {
+      throw about(path, failure);
     }
   }
 

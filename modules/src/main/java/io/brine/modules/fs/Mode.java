@@ -2,7 +2,6 @@ package io.brine.modules.fs;
 
 import io.brine.sls.BrineException;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
@@ -33,9 +32,9 @@ public record Mode(int bits) {
     return "Invalid mode '" + text + "': give up to four octal digits, such as 0644";
   }
 
-  /** These bits less the process's umask. */
+  /** These bits less the umask. */
   public Mode masked() {
-    return new Mode(bits & ~Umask.BITS);
+    return new Mode(bits & ~Umask.bits());
   }
 
   /** The mode of a new file for which none is asked. */
@@ -61,25 +60,5 @@ public record Mode(int bits) {
   @Override
   public String toString() {
     return Integer.toOctalString(010000 | bits).substring(1);
-  }
-
-  /** Java has no call for the umask, and cannot change it, so it is read once. */
-  private static final class Umask {
-    private static final int USUAL = 022;
-    static final int BITS = read();
-
-    private static int read() {
-      try {
-        for (String line :
-            Files.readAllLines(Path.of("/proc/self/status"), StandardCharsets.ISO_8859_1)) {
-          if (line.startsWith("Umask:")) {
-            return Integer.parseInt(line.substring("Umask:".length()).strip(), 8);
-          }
-        }
-        return USUAL;
-      } catch (IOException noProcFileSystem) {
-        return USUAL;
-      }
-    }
   }
 }

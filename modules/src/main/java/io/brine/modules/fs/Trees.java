@@ -88,14 +88,15 @@ public final class Trees {
     }
     makeDirectories(HostPaths.parent(directory), permissions);
     try {
-      if (permissions.mode() == null) {
+      Permissions wanted = Umask.forNew(permissions, 0777);
+      if (wanted.mode() == null) {
         Files.createDirectory(directory);
       } else {
         Files.createDirectory(
             directory,
             PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
       }
-      permissions.applyTo(directory);
+      wanted.applyTo(directory);
     } catch (FileAlreadyExistsException raced) {
       if (!Files.isDirectory(directory)) {
         throw raced;

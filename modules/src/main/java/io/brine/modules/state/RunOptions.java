@@ -44,12 +44,16 @@ record RunOptions(Dict keywords) {
       if (UNSUPPORTED.contains(key) && keywords.flag(key)) {
         throw new InvocationException("The argument '" + key + "' is not supported.");
       }
-      String hint = KNOWN.contains(key) ? "" : Suggestions.didYouMean(key, KNOWN);
+      String hint = KNOWN.contains(key) ? "" : Suggestions.didYouMean(key, withInitialOf(key));
       if (!hint.isEmpty()) {
         throw new InvocationException("'" + key + "' is an invalid keyword argument." + hint);
       }
     }
     return new RunOptions(keywords);
+  }
+
+  private static List<String> withInitialOf(String key) {
+    return KNOWN.stream().filter(known -> known.regionMatches(true, 0, key, 0, 1)).toList();
   }
 
   /** Reads a list, or text with commas. */

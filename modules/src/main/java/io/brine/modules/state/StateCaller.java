@@ -2,11 +2,13 @@ package io.brine.modules.state;
 
 import io.brine.modules.api.JobContext;
 import io.brine.modules.api.StateResult;
+import io.brine.modules.fs.Umask;
 import io.brine.sls.BrineException;
 import io.brine.sls.Suggestions;
 import io.brine.sls.graph.Chunk;
 import io.brine.sls.python.Glob;
 import io.brine.sls.target.Target;
+import io.brine.sls.value.Bool;
 import io.brine.sls.value.Dict;
 import io.brine.sls.value.None;
 import io.brine.sls.value.Seq;
@@ -17,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 
 /**
  * Runs single states, with their guards, slots, {@code retry}, {@code check_cmd} and {@code
@@ -72,6 +75,10 @@ public final class StateCaller {
     if (chunk.low().has("umask") && !chunk.low().text("umask", "0").matches("[0-7]{1,4}")) {
       return List.of("Invalid umask: " + chunk.low().text("umask", ""));
     }
+    if (chunk.low().get("beacon") == Bool.TRUE) {
+      return List.of(
+          "The argument 'beacon' is not supported. List the beacon in the minion's configuration.");
+    }
     String function = chunk.qualifiedFunction();
     Optional<Signature> signature = signature(function);
     if (signature.isPresent()) {
@@ -87,8 +94,8 @@ public final class StateCaller {
   }
 
   /**
-   * Whether nothing stands between the state and its function, so that an aggregator may do the
-   * function's work.
+   * Whether the state would reach its function; only then may an aggregator or {@code mod_watch}
+   * act for it.
    */
   boolean isPlainCall(Chunk chunk) {
     return verify(chunk).isEmpty()
@@ -125,8 +132,7 @@ public final class StateCaller {
         own.changes().isEmpty()
             && !own.extras().flag("skip_watch")
             && hasModWatch(chunk)
-            && verify(chunk).isEmpty()
-            && !signature(chunk.qualifiedFunction()).orElseThrow().refusesAny(chunk.low());
+            && isPlainCall(chunk);
     return due ? call(modWatch(chunk, chunk.id(), changed)) : own;
   }
 
@@ -201,7 +207,10 @@ public final class StateCaller {
     List<String> misspellings = signature.misspellings(arguments);
     Slots.fill(view, arguments);
     Value name = arguments.get("name", None.NONE);
-    StateResult result = view.callState(chunk.qualifiedFunction(), arguments);
+    Supplier<StateResult> call = () -> view.callState(chunk.qualifiedFunction(), arguments);
+    String umask = chunk.low().text("umask", "");
+    StateResult result =
+        umask.isEmpty() ? call.get() : Umask.during(Integer.parseInt(umask, 8), call);
     if (!name.equals(chunk.low().get("name")) && !result.extras().has("name")) {
       result = result.withExtra("name", name);
     }

@@ -14,6 +14,7 @@ import io.brine.sls.value.Value;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -161,6 +162,24 @@ class StateRunTest {
             - onlyif: [{fun: shelf.has, args: [tea]}]
         """);
     assertThat(shelf.items).containsExactlyInAnyOrder("tea", "white milk, cold!");
+  }
+
+  @Test
+  void aStatesUmaskReachesItsFilesAndCommands() throws IOException {
+    apply(
+        """
+    DIR/new/file: {file.managed: [contents: x, makedirs: true, umask: '027']}
+    probe: {module.run: [cmd.shell: [umask > DIR/seen], umask: '077']}
+    """
+            .replace("DIR", directory.toString()));
+    assertThat(
+            PosixFilePermissions.toString(Files.getPosixFilePermissions(directory.resolve("new"))))
+        .isEqualTo("rwxr-x---");
+    assertThat(
+            PosixFilePermissions.toString(
+                Files.getPosixFilePermissions(directory.resolve("new/file"))))
+        .isEqualTo("rw-r-----");
+    assertThat(directory.resolve("seen")).hasContent("0077");
   }
 
   @Test
