@@ -33,7 +33,7 @@ public interface FunctionSource {
     return BuiltInFunctions.INSTANCE;
   }
 
-  /** The {@link Extension}s on the class path and in the jars of these directories. */
+  /** The {@link Extension}s in the jars of these directories. */
   static FunctionSource extensions(List<Path> directories) {
     return new ExtensionFunctions(directories);
   }
