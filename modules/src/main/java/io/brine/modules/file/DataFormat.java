@@ -101,8 +101,22 @@ record DataFormat(
             number(options, "indent", 2),
             number(options, "width", 80),
             options.get("allow_unicode", Value.of(encoding.encoding() != null)).truthy());
-    String text = writer.write(data).replaceFirst("\n\\.\\.\\.\n\\z", "\n");
+    String text = writer.write(plain(data)).replaceFirst("\n\\.\\.\\.\n\\z", "\n");
     return (options.flag("explicit_start") ? "---\n" : "") + text;
+  }
+
+  /**
+   * The writer would keep the order of a mapping that came from an SLS; this state sorts them all.
+   */
+  private static Value plain(Value data) {
+    if (data instanceof Dict mapping) {
+      Dict copy = new Dict();
+      mapping.entries().forEach((key, value) -> copy.put(key, plain(value)));
+      return copy;
+    }
+    return data instanceof Seq list
+        ? Seq.copyOf(list.items().stream().map(DataFormat::plain).toList())
+        : data;
   }
 
   private String json(Value data, Dict options) {

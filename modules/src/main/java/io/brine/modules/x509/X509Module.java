@@ -1,0 +1,274 @@
+package io.brine.modules.x509;
+
+import io.brine.modules.api.Default;
+import io.brine.modules.api.Exposed;
+import io.brine.modules.api.InvocationException;
+import io.brine.modules.api.JobContext;
+import io.brine.modules.api.Keywords;
+import io.brine.modules.api.Named;
+import io.brine.modules.api.StateResult;
+import io.brine.modules.api.Tested;
+import io.brine.modules.fs.HostPaths;
+import io.brine.modules.fs.Lines;
+import io.brine.modules.fs.TextFile;
+import io.brine.sls.value.Arguments;
+import io.brine.sls.value.Dict;
+import io.brine.sls.value.None;
+import io.brine.sls.value.Seq;
+import io.brine.sls.value.Str;
+import io.brine.sls.value.Value;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.cert.X509Certificate;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** The states and functions of {@code x509}. Files are written by {@code file.managed}. */
+@Tested("Against the real OpenSSL 3.0, which is the least that it needs.")
+final class X509Module {
+  private static final List<String> FILE_ARGUMENTS =
+      List.of(
+          "user",
+          "group",
+          "mode",
+          "makedirs",
+          "dir_mode",
+          "backup",
+          "follow_symlinks",
+          "check_cmd",
+          "create",
+          "show_changes");
+
+  private X509Module() {}
+
+  @Exposed(
+      name = "x509.private_key_managed",
+      doc =
+          """
+      Makes a private key, by default with mode 0600, unless one of that algo and size is there. A
+      file that cannot be read as a key is replaced only with overwrite.""")
+  static StateResult privateKeyManaged(
+      JobContext job,
+      String name,
+      KeyRequest request,
+      @Named("new") boolean renew,
+      boolean overwrite,
+      boolean verbose,
+      @Keywords Dict keywords)
+      throws IOException {
+    Path path = HostPaths.absolute(name);
+    Dict file = fileArguments(name, keywords).put("show_changes", false);
+    try (OpenSsl openssl = new OpenSsl(job)) {
+      if (!Files.exists(path)) {
+        file.put("mode", keywords.text("mode", "0600"));
+      } else if (!renew) {
+        Optional<String> existing = request.describe(openssl, path);
+        if (existing.filter(request::isMetBy).isPresent()) {
+          return job.callState("file.managed", file);
+        }
+        if (existing.isEmpty() && !overwrite && Files.size(path) > 0) {
+          return StateResult.failed(
+              path
+                  + " is not a private key, or the passphrase is wrong. Set overwrite to True to replace it.");
+        }
+      }
+      if (job.test()) {
+        return StateResult.wouldChange(
+            "A new private key would be generated",
+            new Dict().put("new", "New private key generated"));
+      }
+      StateResult result =
+          job.callState("file.managed", file.put("contents", request.generate(openssl)));
+      return result.changes().isEmpty()
+          ? result
+          : result.withChanges(new Dict().put("new", "New private key generated"));
+    }
+  }
+
+  @Exposed(
+      name = "x509.certificate_managed",
+      doc =
+          """
+      Issues a certificate with a local key: self-signed, or under signing_cert. It is issued again when
+      its subject (CN, O, ...), key, issuer or extensions (subjectAltName, ...) differ, or it has fewer
+      than days_remaining days left.""")
+  static StateResult certificateManaged(
+      JobContext job,
+      String name,
+      CertificateRequest request,
+      @Nullable Integer daysRemaining,
+      @Default("[]") List<String> appendCerts,
+      @Keywords Dict keywords)
+      throws IOException {
+    Path path = HostPaths.absolute(name);
+    Dict fields = CertificateRequest.takeFields(keywords);
+    Dict file = fileArguments(name, keywords);
+    if (job.test() && !request.hasInputs()) {
+      return predicted(name, "its keys do not exist yet");
+    }
+    try (OpenSsl openssl = new OpenSsl(job)) {
+      String fresh = request.issue(openssl, fields);
+      String old =
+          Pem.entries(TextFile.readOrEmpty(path).text(), "CERTIFICATE").stream()
+              .findFirst()
+              .orElse(null);
+      // The default must leave a short-lived certificate some life.
+      int margin = daysRemaining == null ? Math.min(90, request.daysValid() / 3) : daysRemaining;
+      Optional<String> fault =
+          old == null
+              ? Optional.of(name + " holds no certificate")
+              : fault(request, Pem.certificate(old), Pem.certificate(fresh), margin);
+      if (job.test() && fault.isPresent()) {
+        return predicted(name, fault.get());
+      }
+      StateResult result =
+          job.callState(
+              "file.managed",
+              file.put("contents", (fault.isPresent() ? fresh : old) + chain(appendCerts)));
+      if (fault.isPresent() && !result.changes().isEmpty()) {
+        result
+            .changes()
+            .put("Status", status(fault.get(), "is"))
+            .put(
+                "Certificate",
+                new Dict()
+                    .put("Old", old == null ? new Dict() : readCertificate(old))
+                    .put("New", readCertificate(fresh)));
+      }
+      return result;
+    }
+  }
+
+  private static Optional<String> fault(
+      CertificateRequest request, X509Certificate old, X509Certificate fresh, int margin)
+      throws IOException {
+    long left = Duration.between(Instant.now(), old.getNotAfter().toInstant()).toDays();
+    return margin > 0 && left < margin
+        ? Optional.of(
+            "Certificate needs renewal: "
+                + left
+                + " days remaining but it needs to be at least "
+                + margin)
+        : request.fault(old, fresh);
+  }
+
+  private static String chain(List<String> certificates) throws IOException {
+    StringBuilder chain = new StringBuilder();
+    for (String certificate : certificates) {
+      chain.append(Pem.first(Pem.read(certificate), "CERTIFICATE"));
+    }
+    return chain.toString();
+  }
+
+  private static StateResult predicted(String name, String fault) {
+    return StateResult.wouldChange(
+        "Certificate " + name + " will be created",
+        new Dict().put("Status", status(fault, "will be")));
+  }
+
+  private static Dict status(String fault, String verb) {
+    return new Dict().put("Old", fault).put("New", "Certificate " + verb + " valid and up to date");
+  }
+
+  @Exposed(
+      name = "x509.pem_managed",
+      doc =
+          "Writes the entries of a PEM text, laid out properly. A private key is kept out of the diff.")
+  static StateResult pemManaged(JobContext job, String name, String text, @Keywords Dict keywords)
+      throws IOException {
+    String pem = Lines.join(Pem.entries(Pem.read(text), "[A-Z0-9 ]+"));
+    if (pem.isEmpty()) {
+      return StateResult.failed("PEM text not valid: it has no entry");
+    }
+    Dict file = fileArguments(name, keywords).put("contents", pem);
+    Path path = HostPaths.absolute(name);
+    if ((pem + TextFile.readOrEmpty(path).text()).contains("PRIVATE KEY-----")) {
+      file.put("show_changes", false)
+          .put(
+              "mode",
+              Files.exists(path)
+                  ? keywords.get("mode", None.NONE)
+                  : new Str(keywords.text("mode", "0600")));
+    }
+    return job.callState("file.managed", file);
+  }
+
+  private static Dict fileArguments(String name, Dict keywords) {
+    for (String key : keywords.keys()) {
+      if (!key.startsWith("__") && !FILE_ARGUMENTS.contains(key)) {
+        throw new InvocationException("The argument '" + key + "' of x509 is not supported");
+      }
+    }
+    return keywords.copy().put("name", name);
+  }
+
+  @Exposed(
+      name = "x509.read_certificate",
+      doc = "Describes a certificate, given as a path or as PEM text.")
+  static Dict readCertificate(String certificate) throws IOException {
+    X509Certificate parsed = Pem.certificate(Pem.read(certificate));
+    DateTimeFormatter time =
+        DateTimeFormatter.ofPattern("yyyy-MM-dd HH:mm:ss").withZone(ZoneOffset.UTC);
+    return new Dict()
+        .put("Version", parsed.getVersion())
+        .put(
+            "Serial Number",
+            HexFormat.ofDelimiter(":")
+                .withUpperCase()
+                .formatHex(parsed.getSerialNumber().toByteArray()))
+        .put("Subject", parts(parsed.getSubjectX500Principal().getName()))
+        .put("Issuer", parts(parsed.getIssuerX500Principal().getName()))
+        .put("Not Before", time.format(parsed.getNotBefore().toInstant()))
+        .put("Not After", time.format(parsed.getNotAfter().toInstant()));
+  }
+
+  private static Dict parts(String distinguishedName) {
+    Dict parts = new Dict();
+    Pattern.compile("([\\w.]+)=((?:\\\\.|[^,\\\\])*+)")
+        .matcher(distinguishedName)
+        .results()
+        .forEach(part -> parts.put(part.group(1), part.group(2).replaceAll("\\\\(.)", "$1")));
+    return parts;
+  }
+
+  @Exposed(
+      name = "x509.get_pem_entry",
+      doc = "Returns the first entry of a PEM text or file, laid out properly.")
+  static String getPemEntry(String text, @Nullable String pemType) throws IOException {
+    return Pem.first(Pem.read(text), pemType == null ? "[A-Z0-9 ]+" : Pattern.quote(pemType));
+  }
+
+  @Exposed(
+      name = "x509.get_pem_entries",
+      doc = "Returns the first entry of each PEM file that a glob finds, by path.")
+  static Dict getPemEntries(JobContext job, String globPath) throws IOException {
+    Dict entries = new Dict();
+    Arguments search =
+        Arguments.of(new Str(globPath)).with("maxdepth", Value.of(0)).with("type", new Str("f"));
+    for (String path :
+        job.call("file.find", search) instanceof Seq found ? found.strings() : List.<String>of()) {
+      Pem.entries(Pem.read(path), "[A-Z0-9 ]+").stream()
+          .findFirst()
+          .ifPresent(entry -> entries.put(path, entry));
+    }
+    return entries;
+  }
+
+  @Exposed(
+      name = "x509.get_public_key",
+      doc = "Returns the public key of a private key, a certificate or a request.")
+  static String getPublicKey(JobContext job, String key, @Nullable String passphrase)
+      throws IOException {
+    try (OpenSsl openssl = new OpenSsl(job)) {
+      return openssl.publicKey(Pem.read(key), passphrase);
+    }
+  }
+}
