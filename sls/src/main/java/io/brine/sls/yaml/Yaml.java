@@ -21,7 +21,8 @@ public final class Yaml {
   /** Reads text that was rendered from a template, so that faults name the template's lines. */
   public static Document read(String text, LineMap source) {
     KeyLines topKeys = new KeyLines(0, 1);
-    Value value = new EventReader(text, source).document(topKeys);
+    Value simple = PlainBlockReader.read(text, topKeys);
+Value value = simple != null ? simple : new EventReader(text, source).document(topKeys);
     return new Document(value, source, topKeys, () -> allKeys(text, source));
   }
 
