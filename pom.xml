@@ -104,6 +104,11 @@
         <version>${project.version}</version>
       </dependency>
       <dependency>
+        <groupId>io.burt</groupId>
+        <artifactId>jmespath-core</artifactId>
+        <version>0.6.0</version>
+      </dependency>
+      <dependency>
         <groupId>org.yaml</groupId>
         <artifactId>snakeyaml</artifactId>
         <version>2.7</version>

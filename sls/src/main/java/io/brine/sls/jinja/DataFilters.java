@@ -21,9 +21,6 @@ import java.util.function.Function;
 final class DataFilters {
   static final Builtins TABLE = new Builtins();
 
-  private static final String PLAIN_CHARACTERS =
-      "\0\007\b\t\n\013\f\r\033\"\\\u0085\u00a0\u2028\u2029";
-  private static final String YAML_ESCAPES = "0abtnvfre\"\\N_LP";
 
   static {
     TABLE.text(
@@ -33,7 +30,7 @@ final class DataFilters {
         "json(value, sort_keys, indent)", call -> json(call, call.flag("sort_keys", true), false));
     TABLE.text(
         "tojson(val, indent, sort_keys, ensure_ascii, separators)", DataFilters::jsonForHtml);
-    TABLE.text("yaml_dquote(text)", call -> doubleQuoted(call.text()));
+    TABLE.text("yaml_dquote(text)", call -> YamlWriter.doubleQuoted(call.text()));
     TABLE.text(
         "yaml_squote(text)",
         call -> "'" + call.text().replace("'", "''").replaceAll("\n+", "\n$0") + "'");
@@ -117,24 +114,6 @@ final class DataFilters {
         .replace("'", "\\u0027");
   }
 
-  private static String doubleQuoted(String text) {
-    StringBuilder out = new StringBuilder("\"");
-    for (int point : text.codePoints().toArray()) {
-      int known = PLAIN_CHARACTERS.indexOf(point);
-      if (known >= 0) {
-        out.append('\\').append(YAML_ESCAPES.charAt(known));
-      } else if (point >= ' ' && point <= '~') {
-        out.appendCodePoint(point);
-      } else if (point <= 0xff) {
-        out.append(String.format("\\x%02X", point));
-      } else {
-        out.append(
-            point <= 0xffff ? String.format("\\u%04X", point) : String.format("\\U%08X", point));
-      }
-    }
-    return out.append('"').toString();
-  }
-
   private static String yamlScalar(Call call) {
     Value value = Undefined.refuse(call.input());
     if (value instanceof Dict || value instanceof Seq) {
@@ -143,7 +122,7 @@ final class DataFilters {
     }
     return value.isNone() || Ordering.isNumber(value)
         ? yaml(value, Bool.TRUE, call)
-        : doubleQuoted(value.toString());
+        : YamlWriter.doubleQuoted(value.toString());
   }
 
   private static Value load(Call call, String format, Function<String, Value> parser) {

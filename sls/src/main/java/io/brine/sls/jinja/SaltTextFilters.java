@@ -102,7 +102,7 @@ final class SaltTextFilters {
     }
     return Coerce.isInteger(value)
         ? Coerce.integer(value).signum() > 0
-        : !(value instanceof Real) && value.truthy();
+        : !(value instanceof Real || value instanceof Undefined) && value.truthy();
   }
 
   private static String joinPath(Call call) {

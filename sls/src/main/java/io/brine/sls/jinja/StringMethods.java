@@ -93,7 +93,7 @@ final class StringMethods {
         call -> padding(call, call.string("fillchar", " ")) + call.text());
     TABLE.text(
         "zfill(self, width)",
-        call -> call.text().replaceFirst("^[-+]?", "$0" + padding(call, "0")));
+        call -> new StringBuilder(call.text()).insert(call.text().matches("(?s)[-+].*") ? 1 : 0, padding(call, "0")).toString());
     TABLE.text(
         "expandtabs(self, tabsize)", call -> expandTabs(call.text(), call.integer("tabsize", 8)));
     TABLE.add("maketrans(self, x, y, z)", StringMethods::translationTable);

@@ -49,7 +49,7 @@ final class TagLexer {
     if (cursor.atEnd()) {
       return delimiter.equals("\n");
     }
-    boolean signed = cursor.sees("-") || cursor.sees("+");
+    boolean signed = cursor.sees("-") || (cursor.sees("+") && !delimiter.equals("}}"));
     return text.startsWith(delimiter, cursor.at() + (signed ? 1 : 0));
   }
 
