@@ -5,6 +5,7 @@ import io.brine.modules.api.Exposed;
 import io.brine.modules.api.InvocationException;
 import io.brine.modules.api.JobContext;
 import io.brine.modules.fs.HashType;
+import io.brine.sls.python.PythonRandom;
 import io.brine.sls.value.Str;
 import io.brine.sls.value.Value;
 import java.security.SecureRandom;

@@ -21,7 +21,6 @@ import java.util.function.Function;
 final class DataFilters {
   static final Builtins TABLE = new Builtins();
 
-
   static {
     TABLE.text(
         "yaml(value, flow_style)",

@@ -32,7 +32,7 @@ final class Operators {
     Value result =
         switch (operator) {
           case "+" -> add(left, right);
-case "-" -> subtract(left, right);
+          case "-" -> subtract(left, right);
           case "*" -> Coerce.isInteger(left) ? repeat(right, left) : repeat(left, right);
           default -> null;
         };
@@ -70,14 +70,14 @@ case "-" -> subtract(left, right);
   }
 
   /** The keys of a mapping are a list here, and Python can subtract from those. */
-private static @Nullable Value subtract(Value left, Value right) {
- if (left instanceof Seq list && right instanceof Seq) {
-   return Seq.copyOf(list.items().stream().filter(item -> !contains(right, item)).toList());
- }
- return null;
-}
+  private static @Nullable Value subtract(Value left, Value right) {
+    if (left instanceof Seq list && right instanceof Seq) {
+      return Seq.copyOf(list.items().stream().filter(item -> !contains(right, item)).toList());
+    }
+    return null;
+  }
 
-private static @Nullable Value repeat(Value value, Value count) {
+  private static @Nullable Value repeat(Value value, Value count) {
     if (!Coerce.isInteger(count)) {
       return null;
     }

@@ -1,17 +1,15 @@
 package io.brine.sls.jinja;
 
 import io.brine.sls.BrineException;
+import io.brine.sls.python.PythonRandom;
 import io.brine.sls.value.Bytes;
 import io.brine.sls.value.Dict;
 import io.brine.sls.value.Int;
 import io.brine.sls.value.Seq;
 import io.brine.sls.value.Str;
 import io.brine.sls.value.Value;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
-import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.stream.Collectors;
@@ -67,7 +65,7 @@ final class SaltListFilters {
                 new Seq()));
     TABLE.add("random_sample(value, size, seed)", call -> sample(call, call.integer("size")));
     TABLE.add("random_shuffle(value, seed)", call -> sample(call, call.items().size()));
-    // These turned Python 2's strings into one another.
+
     TABLE.add("json_encode_list(data, encoding)", call -> encoded(call.input()));
     TABLE.alias("json_encode_list", "json_encode_dict", "json_decode_list", "json_decode_dict");
   }
@@ -125,16 +123,15 @@ final class SaltListFilters {
   }
 
   private static Value sample(Call call, int size) {
-    List<Value> items = new ArrayList<>(call.items());
+    List<Value> items = call.items();
     if (size < 0 || size > items.size()) {
       throw new BrineException("Sample larger than population or is negative");
     }
-    Collections.shuffle(
-        items,
+    Value seed =
         call.has("seed")
-            ? new Random(Coerce.text(call.get("seed")).hashCode())
-            : ThreadLocalRandom.current());
-    return Seq.copyOf(items.subList(0, size));
+            ? Limits.walkable(call.get("seed"))
+            : new Int(ThreadLocalRandom.current().nextLong());
+    return Seq.copyOf(new PythonRandom(seed).sample(items, size));
   }
 
   private static Value encoded(Value data) {

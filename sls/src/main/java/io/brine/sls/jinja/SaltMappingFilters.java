@@ -34,8 +34,9 @@ final class SaltMappingFilters {
     TABLE.add(
         "compare_dicts(old, new)",
         call -> compare(Coerce.dict(call.input()), Coerce.dict(call.get("new"))));
-    TABLE.add("json_query(data, expr)", call -> JsonQuery.search(call.input(), call.string("expr")));
-TABLE.add("mysql_to_dict(data, key)", SaltMappingFilters::readTable);
+    TABLE.add(
+        "json_query(data, expr)", call -> JsonQuery.search(call.input(), call.string("expr")));
+    TABLE.add("mysql_to_dict(data, key)", SaltMappingFilters::readTable);
   }
 
   private SaltMappingFilters() {}

@@ -93,7 +93,10 @@ final class StringMethods {
         call -> padding(call, call.string("fillchar", " ")) + call.text());
     TABLE.text(
         "zfill(self, width)",
-        call -> new StringBuilder(call.text()).insert(call.text().matches("(?s)[-+].*") ? 1 : 0, padding(call, "0")).toString());
+        call ->
+            new StringBuilder(call.text())
+                .insert(call.text().matches("(?s)[-+].*") ? 1 : 0, padding(call, "0"))
+                .toString());
     TABLE.text(
         "expandtabs(self, tabsize)", call -> expandTabs(call.text(), call.integer("tabsize", 8)));
     TABLE.add("maketrans(self, x, y, z)", StringMethods::translationTable);

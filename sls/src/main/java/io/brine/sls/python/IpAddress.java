@@ -113,9 +113,9 @@ public record IpAddress(int version, BigInteger number, int prefix) {
   @Override
   public String toString() {
     if (version == 6 && number.shiftRight(32).equals(BigInteger.valueOf(0xffff))) {
- return "::ffff:" + new IpAddress(4, number, prefix);
-}
-int width = version == 4 ? 8 : 16;
+      return "::ffff:" + new IpAddress(4, number, prefix);
+    }
+    int width = version == 4 ? 8 : 16;
     StringJoiner groups = new StringJoiner(version == 4 ? "." : ":");
     for (int shift = bits() - width; shift >= 0; shift -= width) {
       groups.add(

@@ -78,7 +78,10 @@ final class Emitter {
   }
 
   private void mapping(Dict dict, int indent, boolean flow) {
-    Collection<Map.Entry<Value, Value>> entries = style.sortKeys() && !dict.isOrdered() ? Ordering.sortedByKey(dict) : dict.entries().entrySet();
+    Collection<Map.Entry<Value, Value>> entries =
+        style.sortKeys() && !dict.isOrdered()
+            ? Ordering.sortedByKey(dict)
+            : dict.entries().entrySet();
     if (flow) {
       flow("{", entries, entry -> entry(entry, indent, true), "}", indent);
       return;
@@ -89,7 +92,8 @@ final class Emitter {
     }
   }
 
-  private <T> void flow(String open, Collection<T> items, Consumer<T> writer, String close, int indent) {
+  private <T> void flow(
+      String open, Collection<T> items, Consumer<T> writer, String close, int indent) {
     word(open);
     needsSpace = false;
     boolean first = true;
@@ -108,8 +112,11 @@ final class Emitter {
   private void entry(Map.Entry<Value, Value> entry, int indent, boolean inFlow) {
     Value key = entry.getKey();
     String text = key.toString();
-    boolean simple = !(key instanceof Seq || key instanceof Bytes) && text.indexOf('\n') < 0 && text.indexOf('\r') < 0
-        && text.getBytes(StandardCharsets.UTF_8).length <= MAX_SIMPLE_KEY_BYTES;
+    boolean simple =
+        !(key instanceof Seq || key instanceof Bytes)
+            && text.indexOf('\n') < 0
+            && text.indexOf('\r') < 0
+            && text.getBytes(StandardCharsets.UTF_8).length <= MAX_SIMPLE_KEY_BYTES;
     if (simple) {
       scalar(key, indent, inFlow, Integer.MAX_VALUE);
       out.append(':');
@@ -135,11 +142,12 @@ final class Emitter {
     }
     String text = value.toString();
     ScalarText.Quotes quotes = ScalarText.quotes(text, inFlow, style.allowUnicode());
-    String quote = switch (quotes) {
-      case NONE -> "";
-      case SINGLE -> "'";
-      case DOUBLE -> "\"";
-    };
+    String quote =
+        switch (quotes) {
+          case NONE -> "";
+          case SINGLE -> "'";
+          case DOUBLE -> "\"";
+        };
     word(quote);
     int[] points = text.codePoints().toArray();
     for (int i = 0; i < points.length; i++) {
@@ -155,7 +163,11 @@ final class Emitter {
     int previous = at > 0 ? text[at - 1] : ' ';
     int next = at + 1 < text.length ? text[at + 1] : -1;
     boolean escapes = quotes == ScalarText.Quotes.DOUBLE;
-    if (c == ' ' && previous != ' ' && next >= 0 && (escapes || next != ' ') && column() > foldAfter) {
+    if (c == ' '
+        && previous != ' '
+        && next >= 0
+        && (escapes || next != ' ')
+        && column() > foldAfter) {
       breakLine(indent);
       out.append(next == ' ' ? "\\" : "");
     } else if (escapes) {
@@ -172,7 +184,10 @@ final class Emitter {
   private void binary(byte[] bytes, int indent, boolean inFlow) {
     List<String> lines = Base64.getMimeEncoder().encodeToString(bytes).lines().toList();
     if (inFlow || lines.isEmpty()) {
-      word("!!binary \"" + lines.stream().map(line -> line + "\\n").collect(Collectors.joining()) + "\"");
+      word(
+          "!!binary \""
+              + lines.stream().map(line -> line + "\\n").collect(Collectors.joining())
+              + "\"");
       return;
     }
     word("!!binary |");
@@ -182,7 +197,9 @@ final class Emitter {
     }
   }
 
-  private int column() { return out.length() - lineStart; }
+  private int column() {
+    return out.length() - lineStart;
+  }
 
   private void word(String text) {
     mark(text);

@@ -30,7 +30,6 @@ import org.yaml.snakeyaml.events.ScalarEvent;
 import org.yaml.snakeyaml.parser.Parser;
 import org.yaml.snakeyaml.parser.ParserImpl;
 import org.yaml.snakeyaml.reader.ReaderException;
-import org.yaml.snakeyaml.reader.StreamReader;
 
 /** Builds values from SnakeYAML's events. No tag ever names a Java class. */
 final class EventReader {
@@ -54,7 +53,16 @@ final class EventReader {
     this.source = source;
     LoaderOptions options = new LoaderOptions();
     options.setCodePointLimit(MAX_CHARS);
-    this.parser = new ParserImpl(new StreamReader(text), options);
+    try {
+      this.parser = new ParserImpl(new LibyamlReader(text), options);
+    } catch (ReaderException e) {
+      int line =
+          (int) text.substring(0, text.offsetByCodePoints(0, e.getPosition() + 1)).lines().count();
+      throw source
+          .place(line)
+          .error(
+              String.format("invalid YAML: the character U+%04X is not allowed", e.getCodePoint()));
+    }
   }
 
   Value document(KeyLines lines) {
@@ -71,13 +79,6 @@ final class EventReader {
       return value;
     } catch (MarkedYAMLException e) {
       throw syntaxFault(e);
-    } catch (ReaderException e) {
-      int offset = Math.max(0, text.indexOf(e.getCodePoint()));
-      int line = (int) text.substring(0, offset + 1).lines().count();
-      throw source
-          .place(line)
-          .error(
-              String.format("invalid YAML: the character U+%04X is not allowed", e.getCodePoint()));
     } catch (YAMLException | IllegalArgumentException e) {
       throw source.place(0).error("invalid YAML: " + e.getMessage());
     }

@@ -25,7 +25,9 @@ final class PlainBlockReader {
 
   private int column;
 
-  private PlainBlockReader(String text) { this.text = text; }
+  private PlainBlockReader(String text) {
+    this.text = text;
+  }
 
   /** Null if the text is not of the simple kind. */
   static @Nullable Value read(String text, KeyLines lines) {
@@ -67,11 +69,17 @@ final class PlainBlockReader {
     return position;
   }
 
-  private boolean endsAt(int position) { return position == lineEnd || text.charAt(position) == '#'; }
+  private boolean endsAt(int position) {
+    return position == lineEnd || text.charAt(position) == '#';
+  }
 
-  private boolean isBlank(int position) { return position == lineEnd || text.charAt(position) == ' '; }
+  private boolean isBlank(int position) {
+    return position == lineEnd || text.charAt(position) == ' ';
+  }
 
-  private boolean startsItem() { return text.charAt(at) == '-' && isBlank(at + 1); }
+  private boolean startsItem() {
+    return text.charAt(at) == '-' && isBlank(at + 1);
+  }
 
   private @Nullable Value collection(KeyLines lines, int depth) {
     if (depth >= Yaml.MAX_DEPTH) {
@@ -122,7 +130,9 @@ final class PlainBlockReader {
   /** The value of a key that has nothing after it on its line. */
   private @Nullable Value below(int indent, KeyLines lines, int depth) {
     nextLine();
-    return column > indent || (column == indent && startsItem()) ? collection(lines, depth + 1) : None.NONE;
+    return column > indent || (column == indent && startsItem())
+        ? collection(lines, depth + 1)
+        : None.NONE;
   }
 
   /** The colon that ends a key here, or -1. */
@@ -131,7 +141,9 @@ final class PlainBlockReader {
     return end >= 0 && end < lineEnd && text.charAt(end) == ':' && isBlank(end + 1) ? end : -1;
   }
 
-  private boolean isQuote(int position) { return text.charAt(position) == '\'' || text.charAt(position) == '"'; }
+  private boolean isQuote(int position) {
+    return text.charAt(position) == '\'' || text.charAt(position) == '"';
+  }
 
   /** Where the scalar that starts here ends, or -1 if none of the simple kind does. */
   private int scalarEnd() {
@@ -152,7 +164,9 @@ final class PlainBlockReader {
     return quoted ? -1 : lineEnd;
   }
 
-  private Value plain(int end) { return Scalars.resolve(text.substring(at, end).stripTrailing()); }
+  private Value plain(int end) {
+    return Scalars.resolve(text.substring(at, end).stripTrailing());
+  }
 
   /** A scalar or an empty collection, which must end its line. */
   private @Nullable Value scalar() {

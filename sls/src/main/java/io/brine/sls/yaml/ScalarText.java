@@ -8,26 +8,35 @@ import java.util.regex.Pattern;
 
 /** Decides how a scalar has to be quoted. */
 final class ScalarText {
-  enum Quotes { NONE, SINGLE, DOUBLE }
+  enum Quotes {
+    NONE,
+    SINGLE,
+    DOUBLE
+  }
 
   private static final String ESCAPED = "\0\007\b\t\n\013\f\r\033\"\\\u0085\u00a0\u2028\u2029";
   private static final String ESCAPES = "0abtnvfre\"\\N_LP";
-  private static final Pattern NEVER_PLAIN = Pattern.compile("^(?:[#,\\[\\]{}&*!|>'\"%@` ]|[-?](?: |$)|---|\\.\\.\\.)|:(?: |$)| #| $|\n");
+  private static final Pattern NEVER_PLAIN =
+      Pattern.compile("^(?:[#,\\[\\]{}&*!|>'\"%@` ]|[-?](?: |$)|---|\\.\\.\\.)|:(?: |$)| #| $|\n");
   private static final Pattern NOT_PLAIN_IN_FLOW = Pattern.compile("[,?:\\[\\]{}]");
 
   /** What is text to Salt, but not to other readers of YAML 1.1. */
-  private static final Pattern SPECIAL = Pattern.compile(
-      "<<|=|\\d{4}-\\d\\d-\\d\\d|\\d{4}-\\d\\d?-\\d\\d?(?:[Tt]|[ \\t]+)\\d\\d?:\\d\\d:\\d\\d(?:\\.\\d*)?"
-          + "(?:[ \\t]*(?:Z|[-+]\\d\\d?(?::\\d\\d)?))?");
+  private static final Pattern SPECIAL =
+      Pattern.compile(
+          "<<|=|\\d{4}-\\d\\d-\\d\\d|\\d{4}-\\d\\d?-\\d\\d?(?:[Tt]|[ \\t]+)\\d\\d?:\\d\\d:\\d\\d(?:\\.\\d*)?"
+              + "(?:[ \\t]*(?:Z|[-+]\\d\\d?(?::\\d\\d)?))?");
 
   private ScalarText() {}
 
   static Quotes quotes(String text, boolean inFlow, boolean allowUnicode) {
-    if (text.contains(" \n") || text.contains("\n ") || !text.codePoints().allMatch(c -> c == '\n' || isPrintable(c, allowUnicode))) {
+    if (text.contains(" \n")
+        || text.contains("\n ")
+        || !text.codePoints().allMatch(c -> c == '\n' || isPrintable(c, allowUnicode))) {
       return Quotes.DOUBLE;
     }
     boolean readsAsText = Scalars.resolve(text) instanceof Str && !SPECIAL.matcher(text).matches();
-    boolean hasSyntax = NEVER_PLAIN.matcher(text).find() || (inFlow && NOT_PLAIN_IN_FLOW.matcher(text).find());
+    boolean hasSyntax =
+        NEVER_PLAIN.matcher(text).find() || (inFlow && NOT_PLAIN_IN_FLOW.matcher(text).find());
     return readsAsText && !hasSyntax ? Quotes.NONE : Quotes.SINGLE;
   }
 
@@ -62,6 +71,10 @@ final class ScalarText {
     if (c < 0xa0 || !allowUnicode) {
       return c >= ' ' && c <= '~';
     }
-    return c <= 0xfffd && !Character.isSurrogate((char) c) && c != 0xfeff && c != 0x2028 && c != 0x2029;
+    return c <= 0xfffd
+        && !Character.isSurrogate((char) c)
+        && c != 0xfeff
+        && c != 0x2028
+        && c != 0x2029;
   }
 }

@@ -22,7 +22,7 @@ public final class Yaml {
   public static Document read(String text, LineMap source) {
     KeyLines topKeys = new KeyLines(0, 1);
     Value simple = PlainBlockReader.read(text, topKeys);
-Value value = simple != null ? simple : new EventReader(text, source).document(topKeys);
+    Value value = simple != null ? simple : new EventReader(text, source).document(topKeys);
     return new Document(value, source, topKeys, () -> allKeys(text, source));
   }
 

@@ -1,6 +1,7 @@
 package io.brine.sls.render;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
 import io.brine.sls.value.Dict;
 import io.brine.sls.value.Int;
 import io.brine.sls.value.Json;
@@ -14,15 +15,50 @@ import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 
 class GuardedOutputTest {
-  private static final List<String> FRAGMENTS = List.of("\n", "\r", "\u0085", "\u2028", "\t", " ", "  ", "evil: 1", "- ", "'", "\"", "\\", " #", ": ", ", ", "]", "}", "[", "{", "*a", "&a", "!!x", "|", "---", "%s", "{{ 1 }}", "word ".repeat(20), "é", "\uFDD0000a", "\0");
+  private static final List<String> FRAGMENTS =
+      List.of(
+          "\n",
+          "\r",
+          "\u0085",
+          "\u2028",
+          "\t",
+          " ",
+          "  ",
+          "evil: 1",
+          "- ",
+          "'",
+          "\"",
+          "\\",
+          " #",
+          ": ",
+          ", ",
+          "]",
+          "}",
+          "[",
+          "{",
+          "*a",
+          "&a",
+          "!!x",
+          "|",
+          "---",
+          "%s",
+          "{{ 1 }}",
+          "word ".repeat(20),
+          "é",
+          "\uFDD0z",
+          "\0");
 
   private static Value render(String template, Value data) {
-    return Templates.renderer().withGuardedOutput().renderSls(Templates.sls(template), new Dict().put("x", data)).value();
+    return Templates.renderer()
+        .withGuardedOutput()
+        .renderSls(Templates.sls(template), new Dict().put("x", data))
+        .value();
   }
 
   @Test
   void printedDataArrivesUnchangedAndAddsNothing() {
-    String template = """
+    String template =
+        """
         {% macro item(v) %}- {{ v }}{% endmacro %}
         {% set captured %}[{{ x }}]{% endset %}
         {% load_yaml as loaded %}k: {{ x }}{% endload %}
@@ -54,25 +90,35 @@ class GuardedOutputTest {
         """;
     Random random = new Random(1);
     for (int round = 0; round < 400; round++) {
-      Str data = new Str(random.ints(1 + random.nextInt(5), 0, FRAGMENTS.size()).mapToObj(FRAGMENTS::get).collect(Collectors.joining()));
-      Seq expected = Seq.copyOf(Collections.nCopies(17, data))
-          .add(Seq.copyOf(Collections.nCopies(4, Seq.of(data))))
-          .add(new Dict().put(data, new Int(1)))
-          .add(new Dict().put(data, new Int(1)));
+      Str data =
+          new Str(
+              random
+                  .ints(1 + random.nextInt(5), 0, FRAGMENTS.size())
+                  .mapToObj(FRAGMENTS::get)
+                  .collect(Collectors.joining()));
+      Seq expected =
+          Seq.copyOf(Collections.nCopies(17, data))
+              .add(Seq.copyOf(Collections.nCopies(4, Seq.of(data))))
+              .add(new Dict().put(data, new Int(1)))
+              .add(new Dict().put(data, new Int(1)));
       assertThat(render(template, data)).as("%s", data.repr()).isEqualTo(expected);
     }
   }
 
   @Test
   void conditionsAndMethodsSeeTheRealData() {
-    Value result = render("lines: [{{ x.split('\\n') | join(', ') }}]\nhas: {{ ':' in x }}\n", new Str("a: 1\n7"));
+    Value result =
+        render(
+            "lines: [{{ x.split('\\n') | join(', ') }}]\nhas: {{ ':' in x }}\n",
+            new Str("a: 1\n7"));
     assertThat(result).isEqualTo(Json.parse("{\"lines\": [\"a: 1\", 7], \"has\": true}"));
   }
 
   @Test
   void jsonInsideQuotesStaysJson() {
     Value data = Json.parse("{\"a\": \"it's \\\"x\\\"\\n\"}");
-    assertThat(Json.parse(((Seq) render("- '{{ x | json }}'", data)).get(0).toString())).isEqualTo(data);
+    assertThat(Json.parse(((Seq) render("- '{{ x | json }}'", data)).get(0).toString()))
+        .isEqualTo(data);
   }
 
   @Test

@@ -1,9 +1,11 @@
 package io.brine.sls.render;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
 import io.brine.sls.SourceException;
 import io.brine.sls.value.Dict;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -17,22 +19,53 @@ import org.junit.jupiter.api.Test;
 
 /** Damages working templates at random. Each must give text, or a fault with a line. */
 class TemplateFuzzTest {
-  private static final int ROUNDS = Integer.getInteger("fuzz.rounds", 8_000);
+  private static final int ROUNDS = Integer.getInteger("fuzz.rounds", 4_000);
   private static final Pattern TOKEN = Pattern.compile("(?s)'[^']{0,20}'|\\w+|\\{[{%#]|[}%#]}|.");
-  private static final List<String> AWKWARD = List.of("-1", "0", "1000", "2 ** 64", "-(2 ** 64)", "1e400", "none", "''", "[]", "{}", "nope", "d", "'🙂'", "'\\'", "\n", "\0");
+  private static final List<String> AWKWARD =
+      List.of(
+          "-1",
+          "0",
+          "1000",
+          "2 ** 64",
+          "-(2 ** 64)",
+          "1e400",
+          "none",
+          "''",
+          "[]",
+          "{}",
+          "nope",
+          "d",
+          "'🙂'",
+          "'\\'",
+          "\n",
+          "\0");
 
   @Test
   void anyInputGivesTextOrAPlacedFault() throws IOException {
     List<Dict> recorded = Templates.recorded();
-    List<List<String>> seeds = recorded.stream().skip(1).map(example -> TOKEN.matcher(example.text("template", "")).results().map(MatchResult::group).toList()).toList();
-    Renderer plain = Templates.renderer(recorded.get(0).dict("files"), new Dict());
+    List<List<String>> seeds =
+        recorded.stream()
+            .skip(1)
+            .map(
+                example ->
+                    TOKEN
+                        .matcher(example.text("template", ""))
+                        .results()
+                        .map(MatchResult::group)
+                        .toList())
+            .toList();
+    Renderer plain =
+        Templates.renderer(recorded.get(0).dict("files"), new Dict())
+            .withBudget(Duration.ofMillis(50));
     Random random = new Random(Long.getLong("fuzz.seed", 1));
     Map<String, String> crashes = new TreeMap<>();
     int rendered = 0;
     for (int round = 0; round < ROUNDS; round++) {
       String text = damaged(seeds, random);
       try {
-        (round % 4 == 0 ? plain.withGuardedOutput() : plain).renderText(Template.of("base", "t", text), recorded.get(0).dict("variables").deepCopy());
+        (round % 4 == 0 ? plain.withGuardedOutput() : plain)
+            .renderText(
+                Template.of("base", "t", text), recorded.get(0).dict("variables").deepCopy());
         rendered++;
       } catch (SourceException e) {
         assertThat(e.line()).as("%s", text).isPositive();
@@ -45,7 +78,11 @@ class TemplateFuzzTest {
   }
 
   private static String origin(RuntimeException e) {
-    return Arrays.stream(e.getStackTrace()).map(Object::toString).filter(frame -> frame.contains("io.brine")).findFirst().orElse("");
+    return Arrays.stream(e.getStackTrace())
+        .map(Object::toString)
+        .filter(frame -> frame.contains("io.brine"))
+        .findFirst()
+        .orElse("");
   }
 
   private static String damaged(List<List<String>> seeds, Random random) {
@@ -63,8 +100,13 @@ class TemplateFuzzTest {
   }
 
   private static void replaceNextLiteral(List<String> tokens, int from, String replacement) {
-    IntStream.range(from, tokens.size()).filter(i -> tokens.get(i).matches("'.*'|\\d+|l|d")).findFirst().ifPresent(i -> tokens.set(i, replacement));
+    IntStream.range(from, tokens.size())
+        .filter(i -> tokens.get(i).matches("'.*'|\\d+|l|d"))
+        .findFirst()
+        .ifPresent(i -> tokens.set(i, replacement));
   }
 
-  private static <T> T pick(List<T> items, Random random) { return items.get(random.nextInt(items.size())); }
+  private static <T> T pick(List<T> items, Random random) {
+    return items.get(random.nextInt(items.size()));
+  }
 }

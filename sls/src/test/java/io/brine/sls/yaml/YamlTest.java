@@ -2,6 +2,7 @@ package io.brine.sls.yaml;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import io.brine.sls.SourceException;
 import io.brine.sls.value.Dict;
 import io.brine.sls.value.Json;
@@ -11,9 +12,8 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
-
 import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 
 class YamlTest {
@@ -21,25 +21,34 @@ class YamlTest {
   @TestFactory
   Stream<DynamicTest> agreesWithSalt() throws IOException {
     try (InputStream in = getClass().getResourceAsStream("recorded.jsonl")) {
-      return new String(in.readAllBytes(), StandardCharsets.UTF_8).lines().map(line -> DynamicTest.dynamicTest(line, () -> check(Json.parseDict(line))));
+      return new String(in.readAllBytes(), StandardCharsets.UTF_8)
+          .lines()
+          .map(line -> DynamicTest.dynamicTest(line, () -> check(Json.parseDict(line))));
     }
   }
 
   private static void check(Dict example) {
     String text = example.text("text", "");
     if (example.has("layout")) {
-      assertThat(YamlWriter.BLOCK.withLayout(YamlWriter.Layout.valueOf(example.text("layout", ""))).write(example.get("data"))).isEqualTo(text);
+      assertThat(
+              YamlWriter.BLOCK
+                  .withLayout(YamlWriter.Layout.valueOf(example.text("layout", "")))
+                  .write(example.get("data")))
+          .isEqualTo(text);
       assertThat(Yaml.load(text, "f")).isEqualTo(example.get("data"));
     } else if (example.has("repr")) {
       assertThat(Yaml.load(text, "f").repr()).isEqualTo(example.text("repr", ""));
     } else {
-      assertThatThrownBy(() -> Yaml.load(text, "f")).isInstanceOf(SourceException.class).hasMessageStartingWith("f, line ");
+      assertThatThrownBy(() -> Yaml.load(text, "f"))
+          .isInstanceOf(SourceException.class)
+          .hasMessageStartingWith("f, line ");
     }
   }
 
   @Test
   void repeatedKeyNamesItsLine() {
-    assertThatThrownBy(() -> Yaml.load("a:\n  b: 1\n  b: 2\n", "f")).hasMessageStartingWith("f, line 3: invalid YAML: found conflicting ID 'b'");
+    assertThatThrownBy(() -> Yaml.load("a:\n  b: 1\n  b: 2\n", "f"))
+        .hasMessageStartingWith("f, line 3: invalid YAML: found conflicting ID 'b'");
   }
 
   @Test
@@ -48,13 +57,15 @@ class YamlTest {
     for (int i = 1; i < 40; i++) {
       text.append("a%d: &a%d [*a%d, *a%d]\n".formatted(i, i, i - 1, i - 1));
     }
-    assertThatThrownBy(() -> Yaml.load(text.toString(), "f")).hasMessageContaining("aliases expand");
+    assertThatThrownBy(() -> Yaml.load(text.toString(), "f"))
+        .hasMessageContaining("aliases expand");
   }
 
   @Test
   void nestingIsBounded() {
     assertThatThrownBy(() -> Yaml.load("[".repeat(5_000), "f")).hasMessageContaining("levels deep");
-    assertThatThrownBy(() -> Yaml.load("- ".repeat(5_000) + "x", "f")).hasMessageContaining("levels deep");
+    assertThatThrownBy(() -> Yaml.load("- ".repeat(5_000) + "x", "f"))
+        .hasMessageContaining("levels deep");
   }
 
   @Test

@@ -1,24 +1,31 @@
-package io.brine.modules.data;
+package io.brine.sls.python;
 
-import io.brine.modules.fs.HashType;
 import io.brine.sls.value.BigInt;
+import io.brine.sls.value.Bytes;
 import io.brine.sls.value.Int;
 import io.brine.sls.value.Value;
 import java.math.BigInteger;
+import java.nio.charset.StandardCharsets;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.ArrayList;
 import java.util.HexFormat;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
 
 /**
  * The Mersenne Twister, seeded as Python seeds it. Trees spread cron jobs with {@code random.seed},
  * so a seed must give the number that it gave under Salt.
  */
-final class PythonRandom {
+public final class PythonRandom {
   private static final int SIZE = 624;
   private static final int SHIFT = 397;
 
   private final int[] state = new int[SIZE];
   private int position;
 
-  PythonRandom(Value seed) {
+  public PythonRandom(Value seed) {
     BigInteger number = numberOf(seed);
     int words = Math.max(1, (number.bitLength() + Integer.SIZE - 1) / Integer.SIZE);
     state[0] = 19_650_218;
@@ -46,8 +53,16 @@ final class PythonRandom {
     if (seed instanceof Int || seed instanceof BigInt) {
       return new BigInteger(seed.toString()).abs();
     }
-    byte[] bytes = HashFunctions.bytesOf(seed);
-    return new BigInteger(HexFormat.of().formatHex(bytes) + HashType.SHA512.hash(bytes), 16);
+    byte[] bytes =
+        seed instanceof Bytes binary
+            ? binary.value()
+            : seed.toString().getBytes(StandardCharsets.UTF_8);
+    try {
+      byte[] hash = MessageDigest.getInstance("SHA-512").digest(bytes);
+      return new BigInteger(HexFormat.of().formatHex(bytes) + HexFormat.of().formatHex(hash), 16);
+    } catch (NoSuchAlgorithmException e) {
+      throw new IllegalStateException(e);
+    }
   }
 
   private int spread(int index) {
@@ -75,8 +90,29 @@ final class PythonRandom {
     return Integer.toUnsignedLong(word ^ (word >>> 18));
   }
 
+  /**
+   * Python's {@code random.sample}, which draws in another way from a long list than a short one.
+   */
+  public <T> List<T> sample(List<T> items, int count) {
+    double longestShortList =
+        21 + (count > 5 ? Math.pow(4, Math.ceil(Math.log(count * 3.0) / Math.log(4))) : 0);
+    if (items.size() > longestShortList) {
+      Set<Integer> indexes = new LinkedHashSet<>();
+      while (indexes.size() < count) {
+        indexes.add((int) below(items.size()));
+      }
+      return indexes.stream().map(items::get).toList();
+    }
+    List<T> pool = new ArrayList<>(items);
+    List<T> drawn = new ArrayList<>();
+    for (int left = pool.size(); drawn.size() < count; left--) {
+      drawn.add(pool.set((int) below(left), pool.get(left - 1)));
+    }
+    return drawn;
+  }
+
   /** A number from 0 to just under the bound, which is positive. */
-  long below(long bound) {
+  public long below(long bound) {
     int bits = Long.SIZE - Long.numberOfLeadingZeros(bound);
     while (true) {
       long number =
