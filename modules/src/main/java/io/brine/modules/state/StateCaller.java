@@ -129,7 +129,7 @@ public final class StateCaller {
    */
   StateResult afterWatch(Chunk chunk, StateResult own, List<String> changed) {
     boolean due =
-        own.changes().isEmpty()
+        (own.changes().isEmpty() || own.extras().flag("force_mod_watch"))
             && !own.extras().flag("skip_watch")
             && hasModWatch(chunk)
             && isPlainCall(chunk);

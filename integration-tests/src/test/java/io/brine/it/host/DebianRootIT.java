@@ -1,0 +1,127 @@
+package io.brine.it.host;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.URI;
+import java.net.URLConnection;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/**
+ * The system modules against Debian's real tools. It downloads packages, so it runs only on
+ * request.
+ */
+@EnabledIfSystemProperty(named = "brine.debianRoot", matches = "true")
+class DebianRootIT {
+  private static DebianRoot root;
+
+  @BeforeAll
+  static void enter(@TempDir Path work) throws Exception {
+    root = new DebianRoot(work);
+    root.run("dpkg --purge tree hello figlet 2> /dev/null");
+    root.run(
+        "mkdir -p /srv/config; cp -r '%s/examples/nginx/.' /srv; cp '%s'/*.sls /srv/states"
+            .formatted(DebianRoot.PROJECT, DebianRoot.FIXTURES));
+    root.run(
+        "echo '{id: web1, file_roots: {base: [/srv/states]}, pillar_roots: {base: [/srv/pillar]}}' > /srv/config/minion");
+  }
+
+  @AfterAll
+  static void leave() throws Exception {
+    root.close();
+  }
+
+  @Test
+  void theExampleServesAPageAndReloadsOnlyForAChange() throws Exception {
+    int port;
+    try (ServerSocket probe = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+      port = probe.getLocalPort();
+    }
+    root.run("sed -i s/8080/" + port + "/ /srv/pillar/site.sls");
+    assertThat(root.apply("")).contains("packages", "webmaster", "clean-uploads", "nginx");
+    URI page = URI.create("http://127.0.0.1:" + port + "/");
+    assertThat(page.toURL().openStream()).hasContent("Served by web1\n");
+    assertThat(root.run("crontab -l -u webmaster")).contains("SALT_CRON_IDENTIFIER:clean-uploads");
+    assertThat(root.apply("")).isEmpty();
+
+    String master = root.run("cat /run/nginx.pid");
+    root.run("sed -i 's/X-Release 1/X-Release 2/' /srv/states/site/files/site.conf.jinja");
+    assertThat(root.apply("")).containsExactly("/etc/nginx/conf.d/site.conf", "nginx");
+    await().until(() -> release(page).equals("2"));
+    assertThat(root.run("cat /run/nginx.pid")).isEqualTo(master);
+  }
+
+  private static String release(URI page) throws IOException {
+    URLConnection connection = page.toURL().openConnection();
+    connection.getInputStream().close();
+    return connection.getHeaderField("X-Release");
+  }
+
+  @Test
+  void statesConvergeAndCanBeUndone() throws Exception {
+    assertThat(root.apply("present"))
+        .contains(
+            "tools",
+            "tree",
+            "figlet",
+            "ada",
+            "reviewers",
+            "report",
+            "MAILTO",
+            "Europe/Oslo",
+            "greeter",
+            "/mnt/with space",
+            "/srv/env",
+            "setuptools");
+    assertThat(
+            root.run(
+                "id -nG ada; date +%Z; greeter; apt-mark showhold; findmnt -no options '/mnt/with space'"))
+        .contains("ada operators", "CE", "Hello", "tree", "noexec");
+    assertThat(root.apply("present")).isEmpty();
+    assertThat(root.apply("wheel test=True")).hasSize(1);
+    assertThat(root.apply("wheel")).hasSize(1);
+    assertThat(root.apply("wheel")).isEmpty();
+
+    List<String> predicted = root.apply("absent test=True");
+    assertThat(root.apply("absent")).hasSize(8).isEqualTo(predicted);
+    assertThat(root.apply("absent")).isEmpty();
+    root.run(
+        "test ! -e /home/ada; test ! -e /usr/bin/tree; test ! -e /etc/apt/sources.list.d/local.list");
+  }
+
+  @Test
+  void setsAKernelParameterOfItsOwnNetwork() throws Exception {
+    assertThat(
+            root.changedBy(
+                "unshare --net", "state.single sysctl.present net.ipv4.ip_default_ttl value=77"))
+        .hasSize(1);
+    assertThat(root.run("cat /etc/sysctl.d/99-salt.conf")).contains("net.ipv4.ip_default_ttl = 77");
+  }
+
+  /** The property names a directory with checkouts of these saltstack-formulas repositories. */
+  @ParameterizedTest
+  @ValueSource(strings = {"users", "sudoers", "logrotate"})
+  @EnabledIfSystemProperty(named = "brine.formulas", matches = ".+")
+  void aPublicFormulaConverges(String formula) throws Exception {
+    Path checkout = Path.of(System.getProperty("brine.formulas"), formula + "-formula");
+    root.run(
+        "mkdir /srv/%1$s; cp '%2$s' /srv/%1$s/it.sls; echo 'base: {web1: [it]}' > /srv/%1$s/top.sls"
+            .formatted(formula, DebianRoot.FIXTURES.resolve(formula + ".pillar")));
+    String arguments =
+        "--file-root '%s' --pillar-root /srv/%s state.apply %2$s".formatted(checkout, formula)
+            + (formula.equals("logrotate") ? ",logrotate.jobs" : "");
+    assertThat(root.changedBy("", arguments)).isNotEmpty();
+    assertThat(root.changedBy("", arguments)).isEmpty();
+  }
+}

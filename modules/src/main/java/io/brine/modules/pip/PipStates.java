@@ -1,0 +1,172 @@
+package io.brine.modules.pip;
+
+import io.brine.modules.admin.Options;
+import io.brine.modules.admin.Tools;
+import io.brine.modules.api.Default;
+import io.brine.modules.api.Exposed;
+import io.brine.modules.api.JobContext;
+import io.brine.modules.api.StateResult;
+import io.brine.modules.api.Tested;
+import io.brine.sls.BrineException;
+import io.brine.sls.value.Dict;
+import io.brine.sls.value.Value;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+@Tested("Against the real pip and venv, with a local wheel, in a throw-away Debian root.")
+final class PipStates {
+  private PipStates() {}
+
+  @Exposed(
+      name = "pip.installed",
+      doc =
+          "Installs Python packages by `name`, `pkgs`, `requirements` or `editable`. A dry run of anything but plain names needs pip 22.2.")
+  static StateResult installed(
+      JobContext job, String name, @Nullable List<String> pkgs, Pip pip, Pip.Choices choices)
+      throws IOException {
+    List<String> named = choices.hasSources() ? List.of() : List.of(name);
+    return install(job, pip, pkgs != null ? pkgs : named, choices);
+  }
+
+  private static StateResult install(
+      JobContext job, Pip pip, List<String> packages, Pip.Choices choices) throws IOException {
+    if (packages.isEmpty() && !choices.hasSources()) {
+      return StateResult.unchanged("No packages to install provided");
+    }
+    if (job.test() && !pip.exists()) {
+      return StateResult.wouldChange(
+          pip.binEnv() + " is not there yet; the packages would be installed",
+          new Dict().put("packages", Value.ofStrings(packages)));
+    }
+    boolean plain =
+        !choices.hasSources()
+            && !choices.upgrade()
+            && !choices.forceReinstall()
+            && !choices.ignoreInstalled()
+            && packages.stream().allMatch(one -> one.matches("[\\w.-]+"));
+    Dict changes = new Dict();
+    if (plain) {
+      Map<String, String> installed = pip.installed();
+      packages.stream()
+          .filter(one -> !installed.containsKey(Pip.normalized(one)))
+          .forEach(one -> changes.put(one, "Installed"));
+    } else if (job.test()) {
+      pip.predict(packages, choices).forEach(one -> changes.put(one, "Installed"));
+    }
+    if (job.test() && !changes.isEmpty()) {
+      return StateResult.wouldChange(
+          "Python package " + String.join(", ", changes.keys()) + " is set to be installed",
+          changes);
+    }
+    Dict done =
+        job.test() || (plain && changes.isEmpty()) ? new Dict() : pip.install(packages, choices);
+    return StateResult.changed(
+        done.isEmpty()
+            ? "All specified packages are already installed"
+            : "All packages were successfully installed",
+        done);
+  }
+
+  @Exposed(name = "pip.removed", doc = "Uninstalls a Python package.")
+  static StateResult removed(JobContext job, String name, Pip pip) {
+    if (!pip.exists() || !pip.installed().containsKey(Pip.normalized(name))) {
+      return StateResult.unchanged("Package is not installed.");
+    }
+    Dict changes = new Dict().put(name, "Removed");
+    if (job.test()) {
+      return StateResult.wouldChange("Package " + name + " is set to be removed", changes);
+    }
+    pip.uninstall(List.of(name));
+    return StateResult.changed("Package was successfully removed.", changes);
+  }
+
+  @Exposed(
+      name = "virtualenv.managed",
+      aliases = "virtualenv.manage",
+      doc =
+          "Creates a Python environment with `python -m venv`, or with `venv_bin`, and installs `requirements` and `pip_pkgs` in it.")
+  static StateResult managed(
+      JobContext job,
+      Path name,
+      @Default("python3") String python,
+      @Nullable String venvBin,
+      boolean systemSitePackages,
+      boolean clear,
+      @Nullable String user,
+      @Nullable Path cwd,
+      @Nullable Dict envVars,
+      @Nullable List<String> requirements,
+      @Nullable List<String> pipPkgs,
+      boolean pipUpgrade,
+      boolean noDeps,
+      Pip.Index index)
+      throws IOException {
+    boolean exists = Files.exists(name.resolve("bin/python"));
+    Dict changes = new Dict();
+    if (!exists || clear) {
+      changes.put("new", name.toString());
+      if (job.test()) {
+        return StateResult.wouldChange(
+            "Virtualenv " + name + " is set to be " + (exists ? "cleared" : "created"), changes);
+      }
+      Options create =
+          venvBin == null
+              ? new Options(python, "-m", "venv")
+              : new Options(venvBin, "--python", python);
+      job.execute(
+              create
+                  .flag(systemSitePackages, "--system-site-packages")
+                  .flag(clear, "--clear")
+                  .operand(name.toString())
+                  .command()
+                  .runas(user)
+                  .cwd(cwd))
+          .orThrow("Cannot create the virtualenv");
+    }
+    String comment = changes.isEmpty() ? "virtualenv exists" : "Created new virtualenv";
+    Pip.Choices choices =
+        new Pip.Choices(requirements, null, pipUpgrade, false, false, noDeps, false, index, null);
+    StateResult packages;
+    try {
+      packages =
+          install(
+              job,
+              new Pip(job, name, user, cwd, envVars),
+              Objects.requireNonNullElse(pipPkgs, List.of()),
+              choices);
+    } catch (BrineException failure) {
+      return StateResult.failed(comment + "\n" + failure.getMessage(), changes);
+    }
+    if (!packages.changes().isEmpty()) {
+      changes.put("packages", new Dict().put("new", Value.ofStrings(packages.changes().keys())));
+    }
+    return packages.withComment(comment).withChanges(changes);
+  }
+
+  @Exposed(
+      name = "pip.list",
+      doc =
+          "The installed Python packages with their versions; with `prefix`, those whose name starts so.")
+  static Map<String, String> list(@Default("") String prefix, Pip pip) {
+    Map<String, String> installed = pip.installed();
+    installed.keySet().removeIf(name -> !name.startsWith(Pip.normalized(prefix)));
+    return installed;
+  }
+
+  @Exposed(name = "pip.install", doc = "Installs Python packages, and gives what changed.")
+  static Dict installNow(@Default("[]") List<String> pkgs, Pip pip, Pip.Choices choices)
+      throws IOException {
+    return pip.install(pkgs, choices);
+  }
+
+  @Exposed(name = "pip.uninstall", doc = "Uninstalls Python packages.")
+  static boolean uninstall(List<String> pkgs, Pip pip) {
+    pip.uninstall(Tools.names(pkgs));
+    return true;
+  }
+}

@@ -1,0 +1,157 @@
+package io.brine.modules.pkg;
+
+import io.brine.modules.admin.Options;
+import io.brine.modules.admin.Tools;
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Debian's apt and dpkg. */
+record Apt(Tools tools, String architecture) implements PackageManager {
+  private static final String FORMAT = "${Status}\t${Package}\t${Version}\t${Architecture}\n";
+  private static final Pattern WOULD_INSTALL =
+      Pattern.compile("^Inst (\\S+) (?:\\[\\S+\\] )?\\((\\S+) ", Pattern.MULTILINE);
+  private static final Pattern CANDIDATE =
+      Pattern.compile("^(\\S+):\\n.*\\n +Candidate: ([^(\\s]\\S*)$", Pattern.MULTILINE);
+
+  @Override
+  public Map<String, String> installed() {
+    return withStatus(List.of("installed", "triggers-pending", "triggers-awaited"));
+  }
+
+  @Override
+  public Map<String, String> residual() {
+    return withStatus(List.of("config-files"));
+  }
+
+  private Map<String, String> withStatus(List<String> statuses) {
+    Map<String, String> packages = new TreeMap<>();
+    for (String line : tools.run("dpkg-query", "--showformat", FORMAT, "-W").lines().toList()) {
+      List<String> fields = Tools.fields(line);
+      if (fields.size() == 6 && statuses.contains(fields.get(2))) {
+        boolean foreign =
+            !fields.get(5).equals("all")
+                && !fields.get(5).equals(architecture)
+                && !architecture.isEmpty();
+        packages.put(foreign ? fields.get(3) + ":" + fields.get(5) : fields.get(3), fields.get(4));
+      }
+    }
+    return packages;
+  }
+
+  @Override
+  public List<Path> database() {
+    return List.of(Path.of("/var/lib/dpkg/status"));
+  }
+
+  @Override
+  public Map<String, String> candidates(Collection<String> names, @Nullable String fromrepo) {
+    Options policy = new Options("apt-cache", "-q", "policy").value("-t", fromrepo).operands(names);
+    return pairs(CANDIDATE, tools.run(policy.command()));
+  }
+
+  @Override
+  public List<String> versions(String name) {
+    return tools
+        .run("apt-cache", "madison", Tools.operand(name))
+        .lines()
+        .filter(line -> line.endsWith("Packages"))
+        .map(line -> Tools.fields(line).get(2))
+        .distinct()
+        .toList();
+  }
+
+  @Override
+  public Map<String, String> upgrades(boolean distribution) {
+    return pairs(
+        WOULD_INSTALL,
+        tools.run("apt-get", "--just-print", distribution ? "dist-upgrade" : "upgrade"));
+  }
+
+  @Override
+  public Comparator<String> versionOrder() {
+    return Versions::compareDebian;
+  }
+
+  @Override
+  public String pinned(String name, String version) {
+    return name + "=" + version;
+  }
+
+  @Override
+  public void refresh() {
+    tools.run("apt-get", "-q", "update");
+  }
+
+  @Override
+  public void install(List<String> wanted, Choices choices) {
+    change(
+        aptGet()
+            .flag(wanted.stream().anyMatch(word -> word.contains("=")), "--allow-downgrades")
+            .flag(choices.skipVerify(), "--allow-unauthenticated")
+            .flag(!choices.recommends(), "--no-install-recommends")
+            .flag(choices.reinstall(), "--reinstall")
+            .value("-t", choices.fromrepo())
+            .operand("install")
+            .operands(wanted));
+  }
+
+  @Override
+  public void remove(List<String> names, boolean purge) {
+    change(aptGet().operand(purge ? "purge" : "remove").operands(names));
+  }
+
+  @Override
+  public void upgrade(boolean distribution) {
+    change(aptGet().operand(distribution ? "dist-upgrade" : "upgrade"));
+  }
+
+  @Override
+  public Set<String> held() {
+    return new TreeSet<>(Tools.fields(tools.run("apt-mark", "showhold")));
+  }
+
+  @Override
+  public void hold(Collection<String> names, boolean held) {
+    tools.run(new Options("apt-mark", held ? "hold" : "unhold").operands(names).command());
+  }
+
+  /** Keeps edited configuration files, waits for another apt, and takes no name for a pattern. */
+  private static Options aptGet() {
+    return new Options("apt-get", "-q", "-y")
+        .value("-o", "DPkg::Options::=--force-confold")
+        .value("-o", "DPkg::Options::=--force-confdef")
+        .value("-o", "DPkg::Lock::Timeout=300")
+        .value("-o", "APT::Cmd::Pattern-Only=true");
+  }
+
+  private void change(Options options) {
+    tools.run(
+        options
+            .command()
+            .env(
+                Map.of(
+                    "APT_LISTBUGS_FRONTEND",
+                    "none",
+                    "APT_LISTCHANGES_FRONTEND",
+                    "none",
+                    "UCF_FORCE_CONFFOLD",
+                    "1")));
+  }
+
+  private static Map<String, String> pairs(Pattern pattern, String output) {
+    Map<String, String> versions = new TreeMap<>();
+    pattern
+        .matcher(output)
+        .results()
+        .forEach(match -> versions.put(match.group(1), match.group(2)));
+    return versions;
+  }
+}

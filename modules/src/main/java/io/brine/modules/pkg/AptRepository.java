@@ -1,0 +1,278 @@
+package io.brine.modules.pkg;
+
+import static java.util.Objects.requireNonNull;
+
+import io.brine.modules.admin.ConfigLines;
+import io.brine.modules.admin.Options;
+import io.brine.modules.admin.Tools;
+import io.brine.modules.api.InvocationException;
+import io.brine.modules.api.JobContext;
+import io.brine.modules.fs.AtomicFile;
+import io.brine.modules.fs.Mode;
+import io.brine.modules.fs.Permissions;
+import io.brine.modules.fs.TextFile;
+import io.brine.modules.fs.Trees;
+import io.brine.modules.source.Source;
+import io.brine.sls.value.Dict;
+import io.brine.sls.value.Seq;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Base64;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.UUID;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Manages one apt source, and the key that signs it. */
+record AptRepository(JobContext job, String name, Dict arguments) {
+  private static final Path APT = Path.of("/etc/apt");
+  private static final Pattern ARMOUR =
+      Pattern.compile(
+          "-----BEGIN PGP PUBLIC KEY BLOCK-----.*?\\R\\s*\\R(.*?)(?:\\R=\\S{4})?\\s*-----END",
+          Pattern.DOTALL);
+
+  /** Gives the changes that it made or, in test mode, would make. */
+  Dict manage() throws IOException {
+    if (ppa().isPresent()) {
+      return changePpa(true);
+    }
+    AptSource source = source();
+    Dict changes = new Dict();
+    Optional<Path> key = installKey(source);
+    key.ifPresent(path -> changes.put("key", path.toString()));
+    Path file =
+        arguments.flag("file")
+            ? Path.of(arguments.text("file", ""))
+            : fileWith(source).orElse(APT.resolve("sources.list"));
+    ConfigLines before = ConfigLines.read(file);
+    ConfigLines after =
+        arguments.flag("clean_file")
+            ? new ConfigLines(file, List.of(source.line()))
+            : placed(before, source);
+    if (!after.equals(before)) {
+      changes.put("repo", name);
+      if (!job.test()) {
+        after.save();
+      }
+    }
+    return changes;
+  }
+
+  /** The components that a shared line has beyond the wanted ones stay on it. */
+  private static ConfigLines placed(ConfigLines file, AptSource source) {
+    List<AptSource> present =
+        file.lines().stream()
+            .filter(source::isSameAs)
+            .flatMap(line -> AptSource.parse(line).stream())
+            .toList();
+    Set<String> components = new LinkedHashSet<>();
+    present.stream()
+        .filter(other -> other.enabled() && source.enabled())
+        .forEach(other -> components.addAll(other.components()));
+    components.addAll(source.components());
+    AptSource wanted =
+        new AptSource(
+            source.enabled(),
+            source.type(),
+            source.options(),
+            source.uri(),
+            source.distribution(),
+            List.copyOf(components));
+    return present.equals(List.of(wanted)) ? file : file.with(source::isSameAs, wanted.line());
+  }
+
+  Dict remove() throws IOException {
+    if (ppa().isPresent()) {
+      return changePpa(false);
+    }
+    AptSource source = source();
+    Dict changes = new Dict();
+    for (Path file : files()) {
+      ConfigLines before = ConfigLines.read(file);
+      ConfigLines after = before.without(source::isSameAs);
+      if (!after.equals(before)) {
+        changes.put("repo", name);
+        if (!job.test()) {
+          saveOrDelete(after);
+        }
+      }
+    }
+    Path key = ownKeyFile();
+    if (Files.exists(key)) {
+      changes.put("key", key.toString());
+      if (!job.test()) {
+        Files.delete(key);
+      }
+    }
+    return changes;
+  }
+
+  private static void saveOrDelete(ConfigLines file) throws IOException {
+    if (file.lines().stream().allMatch(String::isBlank)) {
+      Files.delete(file.path());
+    } else {
+      file.save();
+    }
+  }
+
+  private AptSource source() {
+    AptSource named =
+        AptSource.parse(name)
+            .orElseThrow(
+                () ->
+                    new InvocationException(
+                        "'"
+                            + name
+                            + "' is not an apt source such as 'deb https://example.org/debian stable main'"));
+    Map<String, String> options = new TreeMap<>(named.options());
+    if (arguments.flag("architectures")) {
+      options.put("arch", String.join(",", list("architectures")));
+    }
+    if (arguments.flag("signedby")) {
+      options.put("signed-by", Tools.operand(arguments.text("signedby", "")));
+    }
+    return new AptSource(
+        RepositoryStates.isEnabled(arguments),
+        named.type(),
+        options,
+        named.uri(),
+        Tools.operand(arguments.text("dist", named.distribution())),
+        arguments.flag("comps") ? list("comps") : named.components());
+  }
+
+  private List<String> list(String key) {
+    return Tools.names(
+            arguments.get(key) instanceof Seq items
+                ? items.strings()
+                : List.of(arguments.text(key, "")))
+        .stream()
+        .map(Tools::operand)
+        .toList();
+  }
+
+  private static List<Path> files() throws IOException {
+    return Stream.concat(
+            Stream.of(APT.resolve("sources.list")),
+            ConfigLines.filesIn(APT.resolve("sources.list.d"), ".list").stream())
+        .toList();
+  }
+
+  private static Optional<Path> fileWith(AptSource source) throws IOException {
+    for (Path file : files()) {
+      if (ConfigLines.read(file).lines().stream().anyMatch(source::isSameAs)) {
+        return Optional.of(file);
+      }
+    }
+    return Optional.empty();
+  }
+
+  private Path ownKeyFile() {
+    return APT.resolve(
+        "trusted.gpg.d/brine-"
+            + UUID.nameUUIDFromBytes(source().uri().getBytes(StandardCharsets.UTF_8))
+            + ".gpg");
+  }
+
+  /** Gives the key's file if it had to be written. A key that is there is not fetched again. */
+  private Optional<Path> installKey(AptSource source) throws IOException {
+    if (Stream.of("key_url", "key_text", "keyid").noneMatch(arguments::flag)) {
+      return Optional.empty();
+    }
+    String signedBy = source.options().get("signed-by");
+    Path file = signedBy == null ? ownKeyFile() : Path.of(signedBy);
+    if (Files.exists(file)) {
+      return Optional.empty();
+    }
+    if (!job.test()) {
+      byte[] key = fetchKey();
+      Files.createDirectories(requireNonNull(file.getParent()));
+      AtomicFile.write(
+          file,
+          file.toString().endsWith(".asc") ? key : withoutArmour(key),
+          new Permissions(null, null, Mode.parse("644")));
+    }
+    return Optional.of(file);
+  }
+
+  private byte[] fetchKey() throws IOException {
+    if (arguments.flag("key_text")) {
+      return arguments.text("key_text", "").getBytes(StandardCharsets.UTF_8);
+    }
+    if (arguments.flag("key_url")) {
+      return TextFile.bytes(
+          new Source(job, arguments.text("key_url", ""), Source.Trust.of(null)).fetchLatest());
+    }
+    if (!arguments.flag("keyserver")) {
+      throw new InvocationException("'keyid' needs a 'keyserver'");
+    }
+    Path home = Files.createTempDirectory("brine-gpg");
+    try {
+      Tools tools = new Tools(job);
+      tools.run(
+          new Options("gpg", "--batch")
+              .value("--homedir", home)
+              .value("--keyserver", arguments.text("keyserver", ""))
+              .flag(true, "--recv-keys")
+              .operands(list("keyid"))
+              .command());
+      return tools
+          .attempt(
+              new Options("gpg", "--armor")
+                  .value("--homedir", home)
+                  .flag(true, "--export")
+                  .operands(list("keyid"))
+                  .command())
+          .orThrow("gpg failed")
+          .stdoutBytes();
+    } finally {
+      Trees.remove(home);
+    }
+  }
+
+  /** apt reads only binary keys from a file that does not end in {@code .asc}. */
+  static byte[] withoutArmour(byte[] key) {
+    ByteArrayOutputStream binary = new ByteArrayOutputStream();
+    ARMOUR
+        .matcher(new String(key, StandardCharsets.ISO_8859_1))
+        .results()
+        .forEach(block -> binary.writeBytes(Base64.getMimeDecoder().decode(block.group(1))));
+    return binary.size() == 0 ? key : binary.toByteArray();
+  }
+
+  private Optional<String> ppa() {
+    String ppa =
+        arguments.text("ppa", name.startsWith("ppa:") ? name : "").replaceFirst("^ppa:", "");
+    return ppa.isEmpty() ? Optional.empty() : Optional.of(ppa);
+  }
+
+  private Dict changePpa(boolean wanted) throws IOException {
+    String ppa = ppa().orElseThrow();
+    boolean present = false;
+    for (Path file : ConfigLines.filesIn(APT.resolve("sources.list.d"), "")) {
+      present |=
+          file.toString().matches(".*\\.(list|sources)")
+              && ConfigLines.read(file).lines().stream()
+                  .anyMatch(line -> !line.startsWith("#") && line.contains(".net/" + ppa + "/"));
+    }
+    if (present == wanted) {
+      return new Dict();
+    }
+    if (!job.test()) {
+      new Tools(job)
+          .run(
+              new Options("add-apt-repository", "-y")
+                  .flag(!wanted, "--remove")
+                  .operand("ppa:" + ppa)
+                  .command());
+    }
+    return new Dict().put("repo", "ppa:" + ppa);
+  }
+}

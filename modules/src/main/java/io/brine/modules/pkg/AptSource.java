@@ -1,0 +1,82 @@
+package io.brine.modules.pkg;
+
+import io.brine.modules.admin.Tools;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/** A line of apt's {@code sources.list}. */
+record AptSource(
+    boolean enabled,
+    String type,
+    Map<String, String> options,
+    String uri,
+    String distribution,
+    List<String> components) {
+  private static final Pattern LINE =
+      Pattern.compile(
+          "\\s*(#+\\s*)?(deb|deb-src)\\s+(?:\\[([^]]*)]\\s*)?(\\S+:\\S+)\\s+([^\\s#]+)([^#\\n]*)(#.*)?");
+
+  static Optional<AptSource> parse(String line) {
+    Matcher match = LINE.matcher(line.strip());
+    if (!match.matches()) {
+      return Optional.empty();
+    }
+    Map<String, String> options = new TreeMap<>();
+    for (String option : Tools.fields(Objects.requireNonNullElse(match.group(3), ""))) {
+      int equals = option.indexOf('=');
+      if (equals < 0) {
+        return Optional.empty();
+      }
+      options.put(option.substring(0, equals), option.substring(equals + 1));
+    }
+    return Optional.of(
+        new AptSource(
+            match.group(1) == null,
+            match.group(2),
+            options,
+            match.group(4),
+            match.group(5),
+            Tools.fields(match.group(6))));
+  }
+
+  /** Whether a line is about the same repository, whatever its options. */
+  boolean isSameAs(String line) {
+    return parse(line)
+        .filter(
+            other ->
+                other.type.equals(type)
+                    && other.base().equals(base())
+                    && other.distribution.equals(distribution)
+                    && (other.components.equals(components)
+                        || !Collections.disjoint(other.components, components)))
+        .isPresent();
+  }
+
+  private String base() {
+    return uri.replaceFirst("/+$", "");
+  }
+
+  String line() {
+    String bracket =
+        options.entrySet().stream()
+            .map(option -> option.getKey() + "=" + option.getValue())
+            .collect(Collectors.joining(" ", " [", "]"));
+    return ((enabled ? "" : "# ")
+            + type
+            + (options.isEmpty() ? "" : bracket)
+            + " "
+            + uri
+            + " "
+            + distribution
+            + " "
+            + String.join(" ", components))
+        .strip();
+  }
+}

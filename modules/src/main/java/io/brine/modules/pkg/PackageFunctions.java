@@ -1,0 +1,223 @@
+package io.brine.modules.pkg;
+
+import io.brine.modules.admin.Tools;
+import io.brine.modules.api.Default;
+import io.brine.modules.api.Exposed;
+import io.brine.modules.api.InvocationException;
+import io.brine.modules.api.JobContext;
+import io.brine.modules.api.Rest;
+import io.brine.modules.api.StateResult;
+import io.brine.modules.api.Tested;
+import io.brine.sls.BrineException;
+import io.brine.sls.python.Glob;
+import io.brine.sls.value.Dict;
+import io.brine.sls.value.Seq;
+import io.brine.sls.value.Value;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+@Tested({
+  "apt: against the real apt and dpkg, in a throw-away Debian root.",
+  "dnf: only against model-written samples of its output."
+})
+final class PackageFunctions {
+  private PackageFunctions() {}
+
+  @Exposed(name = "pkg.list_pkgs", doc = "The installed packages with their versions.")
+  static Dict listPackages(JobContext job, boolean versionsAsList) {
+    Dict listed = new Dict();
+    new Packages(job)
+        .installed()
+        .forEach(
+            (name, version) ->
+                listed.put(name, versionsAsList ? Seq.of(Value.of(version)) : Value.of(version)));
+    return listed;
+  }
+
+  @Exposed(
+      name = "pkg.version",
+      doc = "A package's installed version, or empty text. For several names or a glob, a mapping.")
+  static Value version(JobContext job, @Rest List<String> names) {
+    Map<String, String> installed = new Packages(job).installed();
+    if (names.stream().noneMatch(Glob::isPattern)) {
+      return oneOrAll(names, name -> installed.getOrDefault(name, ""));
+    }
+    Dict versions = new Dict();
+    installed.forEach(
+        (name, version) -> {
+          if (names.stream().anyMatch(glob -> Glob.matches(glob, name))) {
+            versions.put(name, version);
+          }
+        });
+    return versions;
+  }
+
+  @Exposed(
+      name = "pkg.latest_version",
+      aliases = "pkg.available_version",
+      doc = "The version that an install would bring, or empty text if it is installed or unknown.")
+  static Value latestVersion(
+      JobContext job,
+      @Rest List<String> names,
+      @Default("true") boolean refresh,
+      @Nullable String fromrepo) {
+    Packages packages = new Packages(job);
+    packages.refresh((refresh && !job.test()) ? null : false);
+    Map<String, String> candidates =
+        names.isEmpty() ? Map.of() : packages.manager.candidates(names, fromrepo);
+    return oneOrAll(
+        names,
+        name -> {
+          String candidate = candidates.getOrDefault(name, "");
+          String installed = packages.installed().get(name);
+          return installed != null
+                  && packages.manager.versionOrder().compare(installed, candidate) >= 0
+              ? ""
+              : candidate;
+        });
+  }
+
+  @Exposed(
+      name = "pkg.upgrade_available",
+      doc = "Whether a newer version of a package can be installed.")
+  static boolean upgradeAvailable(JobContext job, String name) {
+    return latestVersion(job, List.of(name), true, null).truthy();
+  }
+
+  @Exposed(
+      name = "pkg.version_cmp",
+      doc = "-1, 0 or 1 as the first version is older than, equal to or newer than the second.")
+  static int compare(JobContext job, String pkg1, String pkg2, boolean ignoreEpoch) {
+    Comparator<String> order = new Packages(job).manager.versionOrder();
+    return Integer.signum(
+        ignoreEpoch
+            ? order.compare(Versions.withoutEpoch(pkg1), Versions.withoutEpoch(pkg2))
+            : order.compare(pkg1, pkg2));
+  }
+
+  @Exposed(name = "pkg.refresh_db", doc = "Refreshes the package index.")
+  static boolean refresh(JobContext job) {
+    new Packages(job).refresh(true);
+    return true;
+  }
+
+  @Exposed(
+      name = "pkg.list_upgrades",
+      doc = "The packages that can be upgraded, with their new versions.")
+  static Map<String, String> listUpgrades(
+      JobContext job, @Default("true") boolean refresh, @Default("true") boolean distUpgrade) {
+    Packages packages = new Packages(job);
+    packages.refresh(refresh);
+    return packages.manager.upgrades(distUpgrade);
+  }
+
+  @Exposed(name = "pkg.install", doc = "Installs or upgrades packages, and gives the changes.")
+  static Dict install(
+      JobContext job,
+      @Nullable String name,
+      boolean refresh,
+      @Nullable String fromrepo,
+      boolean skipVerify,
+      @Nullable Value pkgs,
+      @Nullable Value sources,
+      @Nullable String version,
+      boolean reinstall,
+      @Default("true") boolean installRecommends) {
+    List<Wanted> wanted =
+        sources != null
+            ? Wanted.fromSources(sources)
+            : named(name, version, pkgs).stream()
+                .map(one -> one.version().isEmpty() ? one.at(Wanted.LATEST) : one)
+                .toList();
+    PackageManager.Choices choices =
+        new PackageManager.Choices(fromrepo, skipVerify, installRecommends, reinstall);
+    return changes(
+        new Installation(job.withTest(false), new Packages(job), choices, refresh, null, false)
+            .apply(List.of(wanted)));
+  }
+
+  @Exposed(name = "pkg.remove", doc = "Removes packages, and gives the changes.")
+  static Dict remove(JobContext job, @Nullable String name, @Nullable Value pkgs) {
+    return changes(
+        new Removal(job.withTest(false), new Packages(job), false, null)
+            .apply(List.of(named(name, null, pkgs))));
+  }
+
+  @Exposed(
+      name = "pkg.purge",
+      doc = "Removes packages with their configuration files, and gives the changes.")
+  static Dict purge(JobContext job, @Nullable String name, @Nullable Value pkgs) {
+    return changes(
+        new Removal(job.withTest(false), new Packages(job), true, null)
+            .apply(List.of(named(name, null, pkgs))));
+  }
+
+  @Exposed(name = "pkg.upgrade", doc = "Upgrades all packages, and gives the changes.")
+  static Dict upgrade(JobContext job, @Default("true") boolean refresh, boolean distUpgrade) {
+    Packages packages = new Packages(job);
+    packages.refresh(refresh);
+    return packages.transact(() -> packages.manager.upgrade(distUpgrade)).orThrow();
+  }
+
+  @Exposed(name = "pkg.hold", doc = "Keeps packages from being upgraded.")
+  static Dict hold(JobContext job, @Nullable String name, @Nullable Value pkgs) {
+    return setHold(job, named(name, null, pkgs), true);
+  }
+
+  @Exposed(name = "pkg.unhold", doc = "Lets packages be upgraded again.")
+  static Dict unhold(JobContext job, @Nullable String name, @Nullable Value pkgs) {
+    return setHold(job, named(name, null, pkgs), false);
+  }
+
+  @Exposed(name = "pkg.list_holds", doc = "The names of the held packages.")
+  static Set<String> listHolds(JobContext job) {
+    return new Packages(job).manager.held();
+  }
+
+  private static Dict setHold(JobContext job, List<Wanted> wanted, boolean hold) {
+    Dict results = new Dict();
+    for (Wanted one : wanted) {
+      results.put(
+          one.name(),
+          new Holds(job, new Packages(job), List.of(one.name()))
+              .after(StateResult.unchanged(""), hold)
+              .toDict()
+              .put("name", one.name()));
+    }
+    return results;
+  }
+
+  private static List<Wanted> named(
+      @Nullable String name, @Nullable String version, @Nullable Value pkgs) {
+    if (pkgs != null) {
+      return Wanted.of("", null, pkgs);
+    }
+    if (name == null) {
+      throw new InvocationException("One of name, pkgs or sources is required");
+    }
+    return Tools.names(List.of(name)).stream()
+        .flatMap(one -> Wanted.of(one, version, null).stream())
+        .toList();
+  }
+
+  private static Dict changes(List<StateResult> results) {
+    StateResult result = results.get(0);
+    if (result.isFailure()) {
+      throw new BrineException(result.comment());
+    }
+    return result.changes();
+  }
+
+  private static Value oneOrAll(List<String> names, UnaryOperator<String> version) {
+    if (names.size() <= 1) {
+      return Value.of(names.isEmpty() ? "" : version.apply(names.get(0)));
+    }
+    Dict versions = new Dict();
+    names.forEach(name -> versions.put(name, version.apply(name)));
+    return versions;
+  }
+}

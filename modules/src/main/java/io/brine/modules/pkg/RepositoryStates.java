@@ -1,0 +1,89 @@
+package io.brine.modules.pkg;
+
+import io.brine.modules.admin.Tools;
+import io.brine.modules.api.Exposed;
+import io.brine.modules.api.JobContext;
+import io.brine.modules.api.Keywords;
+import io.brine.modules.api.StateResult;
+import io.brine.modules.api.Tested;
+import io.brine.sls.BrineException;
+import io.brine.sls.value.Bool;
+import io.brine.sls.value.Dict;
+import io.brine.sls.value.Value;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+
+@Tested({
+  "apt: source lines and key files in a throw-away Debian root; `ppa` and `keyserver` are untested.",
+  "dnf: only the `.repo` files that it writes."
+})
+final class RepositoryStates {
+  private static final Path DNF_DIRECTORY = Path.of("/etc/yum.repos.d");
+
+  private RepositoryStates() {}
+
+  @Exposed(
+      name = "pkgrepo.managed",
+      doc =
+          "Configures a repository. For apt the name is a source line, with `file`, `dist`, `comps`, `architectures`, `signedby`, `clean_file`, `ppa`, and a key from `key_url`, `key_text` or `keyid` and `keyserver`. For dnf the name is the ID, and `humanname`, `baseurl` and the other arguments are its options. Both take `enabled`, `disabled` and `refresh`.")
+  static StateResult managed(JobContext job, String name, @Keywords Dict kwargs)
+      throws IOException {
+    Tools.refuse(kwargs, "copr", "ppa_auth", "consolidate");
+    boolean apt = Packages.isApt(job);
+    Dict changes =
+        apt
+            ? new AptRepository(job, name, kwargs).manage()
+            : new DnfRepository(job, DNF_DIRECTORY, name).manage(kwargs);
+    if (changes.isEmpty()) {
+      return StateResult.unchanged("Package repo '" + name + "' already configured");
+    }
+    if (job.test()) {
+      return StateResult.wouldChange(
+          "Package repo '"
+              + name
+              + "' would be configured. This may cause pkg states to behave differently than stated if this action is repeated without test=True, due to the differences in the configured repositories.",
+          changes);
+    }
+    Packages packages = new Packages(job);
+    packages.repositoriesChanged();
+    try {
+      packages.refresh(apt && kwargs.get("refresh", kwargs.get("refresh_db", Bool.TRUE)).truthy());
+    } catch (BrineException failure) {
+      return StateResult.failed(
+          "Failed to configure repo '" + name + "': " + failure.getMessage(), changes);
+    }
+    return StateResult.changed("Configured package repo '" + name + "'", changes);
+  }
+
+  @Exposed(
+      name = "pkgrepo.absent",
+      doc =
+          "Removes a repository, and a key that `pkgrepo.managed` put in apt's trusted directory for it.")
+  static StateResult absent(JobContext job, String name, @Keywords Dict kwargs) throws IOException {
+    Tools.refuse(kwargs, "copr");
+    Dict changes =
+        Packages.isApt(job)
+            ? new AptRepository(job, name, kwargs).remove()
+            : new DnfRepository(job, DNF_DIRECTORY, name).remove();
+    if (changes.isEmpty()) {
+      return StateResult.unchanged("Package repo " + name + " is absent");
+    }
+    if (job.test()) {
+      return StateResult.wouldChange("Package repo '" + name + "' will be removed.", changes);
+    }
+    new Packages(job).repositoriesChanged();
+    return StateResult.changed("Removed repo " + name, changes);
+  }
+
+  static boolean isEnabled(Dict arguments) {
+    return isTrue(arguments.get("enabled", Bool.TRUE))
+        && !isTrue(arguments.get("disabled", Bool.FALSE));
+  }
+
+  private static boolean isTrue(Value value) {
+    return value.truthy()
+        && !List.of("0", "false", "no").contains(value.toString().toLowerCase(Locale.ROOT));
+  }
+}

@@ -1,0 +1,109 @@
+package io.brine.modules.service;
+
+import io.brine.modules.admin.Tools;
+import io.brine.modules.api.Exposed;
+import io.brine.modules.api.JobContext;
+import io.brine.modules.api.Tested;
+import io.brine.sls.python.Glob;
+import io.brine.sls.value.Dict;
+import io.brine.sls.value.Value;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+@Tested({
+  "SysV: against nginx's init script and update-rc.d, in a throw-away Debian root; chkconfig is untested.",
+  "systemd: only against a model-written stand-in for systemctl."
+})
+final class ServiceFunctions {
+  private ServiceFunctions() {}
+
+  @Exposed(name = "service.start", doc = "Starts a service.")
+  static boolean start(JobContext job, String name, boolean noBlock) {
+    return control(job, name, "start", noBlock);
+  }
+
+  @Exposed(name = "service.stop", doc = "Stops a service.")
+  static boolean stop(JobContext job, String name, boolean noBlock) {
+    return control(job, name, "stop", noBlock);
+  }
+
+  @Exposed(name = "service.restart", doc = "Restarts a service.")
+  static boolean restart(JobContext job, String name, boolean noBlock) {
+    return control(job, name, "restart", noBlock);
+  }
+
+  @Exposed(name = "service.reload", doc = "Has a service read its configuration again.")
+  static boolean reload(JobContext job, String name, boolean noBlock) {
+    return control(job, name, "reload", noBlock);
+  }
+
+  @Exposed(
+      name = "service.force_reload",
+      doc = "Reloads a service, or restarts it if it cannot reload.")
+  static boolean forceReload(JobContext job, String name, boolean noBlock) {
+    return control(job, name, "force-reload", noBlock);
+  }
+
+  @Exposed(
+      name = "service.status",
+      doc = "Whether a service is running. For a glob, a mapping of each service that matches.")
+  static Value status(JobContext job, String name, @Nullable String sig) {
+    if (!Glob.isPattern(name)) {
+      return Value.of(new Service(job, name, sig, 0, false).isRunning());
+    }
+    ServiceManager manager = ServiceManager.of(job);
+    Dict statuses = new Dict();
+    manager.all().stream()
+        .filter(Glob.of(name)::matches)
+        .forEach(match -> statuses.put(match, manager.isRunning(match)));
+    return statuses;
+  }
+
+  @Exposed(name = "service.available", doc = "Whether a service exists.")
+  static boolean available(JobContext job, String name) {
+    return ServiceManager.of(job).exists(name);
+  }
+
+  @Exposed(name = "service.missing", doc = "Whether a service does not exist.")
+  static boolean missing(JobContext job, String name) {
+    return !available(job, name);
+  }
+
+  @Exposed(name = "service.enabled", doc = "Whether a service starts at boot.")
+  static boolean enabled(JobContext job, String name) {
+    return ServiceManager.of(job).isEnabled(name);
+  }
+
+  @Exposed(name = "service.disabled", doc = "Whether a service does not start at boot.")
+  static boolean disabled(JobContext job, String name) {
+    return !enabled(job, name);
+  }
+
+  @Exposed(name = "service.enable", doc = "Has a service start at boot.")
+  static boolean enable(JobContext job, String name) {
+    ServiceManager.of(job).setEnabled(name, true);
+    return true;
+  }
+
+  @Exposed(name = "service.disable", doc = "Keeps a service from starting at boot.")
+  static boolean disable(JobContext job, String name) {
+    ServiceManager.of(job).setEnabled(name, false);
+    return true;
+  }
+
+  @Exposed(name = "service.get_all", doc = "The names of all services.")
+  static List<String> all(JobContext job) {
+    return ServiceManager.of(job).all();
+  }
+
+  @Exposed(name = "service.systemctl_reload", doc = "Has systemd read its unit files again.")
+  static boolean reloadUnits(JobContext job) {
+    new Systemd(new Tools(job)).reloadUnits();
+    return true;
+  }
+
+  private static boolean control(JobContext job, String name, String action, boolean noBlock) {
+    ServiceManager.of(job).control(name, action, !noBlock);
+    return true;
+  }
+}

@@ -1,0 +1,146 @@
+package io.brine.modules.pkg;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.brine.modules.admin.StandInHost;
+import io.brine.modules.api.JobContext;
+import io.brine.modules.host.LocalHost;
+import io.brine.modules.host.MinionConfig;
+import io.brine.sls.value.Dict;
+import io.brine.sls.value.None;
+import io.brine.sls.value.Value;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** The programs here are model-written stand-ins; {@code DebianRootIT} uses the real apt. */
+class PackagesTest {
+  @TempDir Path root;
+
+  private StandInHost debian() throws IOException {
+    return new StandInHost(
+            root, "state_aggregate: true\ngrains: {os_family: Debian, osarch: amd64}\n")
+        .program("dpkg-query", "touch db; sed 's/.*/install ok installed\\t&\\t1.0\\tamd64/' db")
+        .program(
+            "apt-get",
+            """
+   case "$*" in *nosuch*) echo 'E: Unable to locate package nosuch' >&2; exit 100;; esac
+   while [ $# -gt 0 ] && [ "$1" != install ]; do shift; done
+   [ $# -eq 0 ] || { shift; printf '%s\\n' "$@" >> db; }
+   """);
+  }
+
+  @Test
+  void twoHundredStatesBecomeOneCallAndEachReportsItsOwnChange() throws IOException {
+    StandInHost host = debian();
+    String sls = "{% for n in range(200) %}\np{{ n }}: pkg.installed\n{% endfor %}";
+    Map<String, Dict> results = host.apply(sls);
+    assertThat(host.calls("install")).hasSize(1);
+    assertThat(results)
+        .hasSize(200)
+        .allSatisfy((id, result) -> assertThat(result.dict("changes").keys()).containsExactly(id));
+    assertThat(host.apply(sls).values())
+        .allMatch(result -> result.flag("result") && !result.flag("changes"));
+    assertThat(host.calls("update")).hasSize(1);
+  }
+
+  @Test
+  void packagesOnEitherSideOfAFileStayApart() throws IOException {
+    StandInHost host = debian();
+    String sls =
+        """
+ less: {pkg.installed: [{require: [{file: foo}]}]}
+ foo: {file.managed: [{name: %s}, {contents: x}]}
+ git: {pkg.installed: [{require_in: [{file: foo}]}]}
+ """
+            .formatted(root.resolve("foo"));
+    assertThat(host.apply(sls, "test=True"))
+        .hasSize(3)
+        .allSatisfy((id, result) -> assertThat(result.get("result")).isEqualTo(None.NONE));
+    assertThat(host.calls("apt-get")).isEmpty();
+    assertThat(host.apply(sls).values()).hasSize(3).allMatch(result -> result.flag("result"));
+    assertThat(host.calls("install"))
+        .map(call -> call.replaceFirst(".* ", ""))
+        .containsExactly("git", "less");
+  }
+
+  @Test
+  void oneUnknownPackageFailsOnlyItsOwnState() throws IOException {
+    Map<String, Dict> results = debian().apply("git: pkg.installed\nnosuch: pkg.installed\n");
+    assertThat(results.get("git").dict("changes").keys()).containsExactly("git");
+    assertThat(results.get("nosuch").flag("result")).isFalse();
+    assertThat(results.get("nosuch").text("comment", ""))
+        .contains("Unable to locate package nosuch");
+  }
+
+  @Test
+  void dnfInstallsTheNewestVersionThatMeetsTheConditions() throws IOException {
+    StandInHost host =
+        new StandInHost(root, "grains: {os_family: RedHat}\n")
+            .program("rpm", "echo 'bash (none):5.1.8-9.el9'; cat db 2>/dev/null || true")
+            .program(
+                "dnf",
+                """
+   case "$*" in
+     *repoquery*) printf 'nginx 1:%s.el9\\n\\n' 1.20.1-14 1.20.1-20 1.24.0-1;;
+     *install*) echo 'nginx 1:1.20.1-20.el9' > db;;
+   esac
+   """);
+    Dict result = host.apply("nginx: {pkg.installed: [{version: '>=1.20,<1.22'}]}").get("nginx");
+    assertThat(host.calls("install"))
+        .containsExactly("dnf -y install --best nginx-1:1.20.1-20.el9");
+    assertThat(result.dict("changes").dict("nginx"))
+        .isEqualTo(Packages.change("", "1:1.20.1-20.el9"));
+    assertThat(host.call("pkg.version", "bash")).isEqualTo(Value.of("5.1.8-9.el9"));
+  }
+
+  @Test
+  void aDnfRepositoryIsEditedInPlace() throws IOException {
+    Path file =
+        Files.writeString(
+            root.resolve("all.repo"),
+            "[one]\nname=one\nenabled=1\nbaseurl = https://old.example\n[two]\nname=two\n");
+    Files.writeString(root.resolve("minion"), "id: test\nroot_dir: " + root);
+    JobContext job = LocalHost.builder(MinionConfig.load(root)).build().newJob("1");
+    DnfRepository one = new DnfRepository(job, root, "one");
+    Dict arguments =
+        new Dict().put("baseurl", "https://new.example").put("gpgcheck", true).put("order", 1);
+    assertThat(one.manage(arguments).keys()).containsExactly("baseurl", "gpgcheck");
+    assertThat(one.manage(arguments).keys()).isEmpty();
+    one.remove();
+    assertThat(file).hasContent("[two]\nname=two\n");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "1.0~rc1,1.0",
+    "1.9,1.10",
+    "9.9,1:0.1",
+    "1.0-1,1.0-1+deb12u1",
+    "1.0a,1.0+",
+    "1.0,1.0a"
+  })
+  void ordersDebianVersions(String older, String newer) {
+    assertThat(Versions.compareDebian(older, newer)).isNegative();
+    assertThat(Versions.compareDebian(newer, older)).isPositive();
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "1.0~rc1,1.0",
+    "1.0,1.0^git1",
+    "1.0^git1,1.0.1",
+    "1.a,1.1",
+    "1.9-1,1.10-1",
+    "2.0-9.el9,2.0-10.el9"
+  })
+  void ordersRpmVersions(String older, String newer) {
+    assertThat(Versions.compareRpm(older, newer)).isNegative();
+    assertThat(Versions.compareRpm(newer, older)).isPositive();
+  }
+}
