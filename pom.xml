@@ -29,6 +29,7 @@
     <module>master</module>
     <module>cli</module>
     <module>integration-tests</module>
+    <module>benchmarks</module>
   </modules>
 
   <properties>

@@ -61,6 +61,7 @@ public final class Caller implements AutoCloseable {
   public static Caller open(Config config) {
     try {
       Caller caller = new Caller(MinionConfig.of(config));
+      caller.machine.children().endOrphans();
       Threads.start("signals", caller::receiveSignals);
       // Commands lead sessions of their own, so Ctrl-C does not reach them.
       Runtime.getRuntime().addShutdownHook(new Thread(caller::close, "call-stop"));

@@ -122,12 +122,14 @@ final class BeaconFunctions {
     return switchBeacon(job, name, false, options);
   }
 
-  @Exposed(name = "beacons.save", doc = "Writes the changes to minion.d/beacons.conf.")
+  @Exposed(
+      name = "beacons.save",
+      doc = "Writes the beacons that are not from pillar to minion.d/beacons.conf.")
   Dict save(Options options) {
     if (options.test()) {
       return Reply.done("Beacons would be saved.");
     }
-    definitions().save();
+    definitions().saveWithConfigured();
     return Reply.done("Beacons saved to " + definitions().savedFile() + ".");
   }
 

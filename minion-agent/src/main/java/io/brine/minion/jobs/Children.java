@@ -8,6 +8,7 @@ import io.brine.sls.value.Int;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.slf4j.LoggerFactory;
 
 /** Keeps a note of each running command, so that those orphaned by a crash can be ended. */
@@ -53,21 +54,24 @@ public final class Children implements ProcessListener {
    * Whether this process descends from a command of that job, which that directory's owner runs.
    */
   static boolean isInside(Path directory, String jid) {
-    Optional<ProcessHandle> process = Optional.of(ProcessHandle.current());
-    while (process.isPresent()) {
-      if (SharedFiles.read(noteOf(directory, process.get()))
-          .filter(note -> note.text("jid", "").equals(jid))
-          .isPresent()) {
-        return true;
-      }
-      process = process.get().parent();
-    }
-    return false;
+    return ancestry()
+        .flatMap(process -> SharedFiles.read(noteOf(directory, process)).stream())
+        .anyMatch(note -> note.text("jid", "").equals(jid));
   }
 
+  private static Stream<ProcessHandle> ancestry() {
+    return Stream.iterate(
+            Optional.of(ProcessHandle.current()),
+            Optional::isPresent,
+            process -> process.flatMap(ProcessHandle::parent))
+        .map(Optional::orElseThrow);
+  }
+
+  /** An orphan that started this very process is spared, since this is in its tree. */
   private static void endOrphan(Dict note) {
     if (note.get("pid") instanceof Int pid && note.get("started") instanceof Int started) {
       ProcessHandle.of(pid.value())
+          .filter(process -> ancestry().noneMatch(process::equals))
           .filter(
               process ->
                   started.value() > 0

@@ -99,6 +99,11 @@ public final class Definitions {
     change(changes -> write(withoutRemoved(saved().putAll(changes.dict(ENTRIES)))));
   }
 
+  /** Saves the config's entries too, for a saved file that replaces them at the next start. */
+  public void saveWithConfigured() {
+    change(changes -> write(local()));
+  }
+
   /** Forgets the changes that were not saved, and reads the saved file again. */
   public void reset() {
     change(

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
 
 /**
  * Lets the state runs of all of a minion's processes take turns, in order of arrival.
@@ -92,7 +93,8 @@ public final class Turns implements StateTurn {
         tickets.isEmpty()
             ? "0"
             : SharedFiles.name(tickets.get(tickets.size() - 1)).replace(ENDING, "");
-    return Math.max(Long.parseLong(last), System.currentTimeMillis());
+    return Math.max(
+        Long.parseLong(last), TimeUnit.MILLISECONDS.toMicros(System.currentTimeMillis()));
   }
 
   private synchronized void await(Path ticket, JobContext job) {

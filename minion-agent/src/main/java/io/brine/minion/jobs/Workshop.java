@@ -17,6 +17,8 @@ public final class Workshop {
   private static final Duration STOP_STEP = Duration.ofSeconds(1);
   private static final Duration KILL_WAIT = Duration.ofSeconds(3);
 
+  private static final List<String> STOPPING_WORDS = List.of("restart", "stop", "kill");
+
   private final Host host;
   private final JobTable table;
   private final Turns turns;
@@ -107,7 +109,9 @@ public final class Workshop {
     return job.context().processes().running().stream()
         .flatMap(command -> Stream.concat(Stream.of(command), command.descendants()))
         .flatMap(process -> process.info().commandLine().stream())
-        .anyMatch(line -> line.contains("brine-minion") && line.contains("restart"));
+        .anyMatch(
+            line ->
+                line.contains("brine-minion") && STOPPING_WORDS.stream().anyMatch(line::contains));
   }
 
   private static CallResult farewell(RunningJob job) {

@@ -115,6 +115,9 @@ public final class Connection {
       }
     } catch (BrineException e) {
       listener.gaveUp(e);
+    } catch (Error e) {
+      LOG.error("The minion cannot take jobs any more", e);
+      listener.gaveUp(new BrineException("The minion cannot take jobs any more: " + e, e));
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     }

@@ -116,7 +116,7 @@ public final class Courier implements Events.Sink, Reporter {
         LOG.info("The master has taken all that was waiting");
       }
       return true;
-    } catch (RuntimeException | OutOfMemoryError e) {
+    } catch (RuntimeException | Error e) {
       if (!wasFailing) {
         LOG.warn("Returns and events will wait in the spool: {}", e.getMessage());
       }

@@ -3,8 +3,8 @@ package io.brine.minion.link;
 import java.util.concurrent.TimeUnit;
 
 /**
- * An estimate of the master's time that errs on the late side. It never expires a job: it only
- * decides whether an order is so new that the broker need not be asked for its revocation.
+ * An estimate of the master's time . It never expires a job: it only decides whether an order is so
+ * new that the broker need not be asked for its revocation.
  */
 final class MasterClock {
   private long masterMillis;

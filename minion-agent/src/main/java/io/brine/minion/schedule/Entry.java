@@ -11,6 +11,7 @@ import io.brine.sls.value.Int;
 import io.brine.sls.value.None;
 import io.brine.sls.value.Seq;
 import io.brine.sls.value.Value;
+import io.brine.sls.yaml.Yaml;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
@@ -109,7 +110,7 @@ public record Entry(
     if (!positional.isNone() && !(positional instanceof Seq)) {
       throw new BrineException("'args' must be a list");
     }
-    if (!(entry.get("maxrunning", Value.of(1)) instanceof Int most) || most.value() < 1) {
+    if (!(Yaml.scalar(entry.text("maxrunning", "1")) instanceof Int most) || most.value() < 1) {
       throw new BrineException("'maxrunning' must be a whole number from 1");
     }
     return new Entry(

@@ -157,7 +157,8 @@ public final class Scheduler {
             (key, definition) -> {
               String name = key.toString();
               try {
-                if (!Entry.SETTINGS.contains(name)) {
+                // Salt saves its own checks of the connection in the file that this may have read.
+                if (!Entry.SETTINGS.contains(name) && !name.startsWith("__master_")) {
                   slots.put(name, slotFor(name, definition, before.get(name), now));
                 }
               } catch (BrineException e) {

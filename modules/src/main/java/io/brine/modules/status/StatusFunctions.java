@@ -11,6 +11,7 @@ import io.brine.sls.python.Glob;
 import io.brine.sls.python.Regex;
 import io.brine.sls.python.Strftime;
 import io.brine.sls.value.Dict;
+import io.brine.sls.value.Seq;
 import io.brine.sls.value.Str;
 import io.brine.sls.value.Value;
 import io.brine.sls.yaml.Yaml;
@@ -110,6 +111,37 @@ final class StatusFunctions {
         .pairs("proc/vmstat", ' ')
         .forEach((name, count) -> counters.put(name, Yaml.scalar(count)));
     return counters;
+  }
+
+  @Exposed(name = "status.cpustats", doc = "The counters of `/proc/stat`.")
+  static Dict cpustats() {
+    Dict stats = new Dict();
+    SYSTEM
+        .pairs("proc/stat", ' ')
+        .forEach(
+            (name, line) -> {
+              List<Value> counts = SystemFiles.words(line).stream().map(Yaml::scalar).toList();
+              Seq each = Seq.copyOf(counts.subList(1, counts.size()));
+              stats.put(
+                  name,
+                  switch (name) {
+                    case "cpu" -> cpuTimes(counts);
+                    case "intr" -> new Dict().put("total", counts.get(0)).put("irqs", each);
+                    case "softirq" -> new Dict().put("total", counts.get(0)).put("softirqs", each);
+                    default -> counts.get(0);
+                  });
+            });
+    return stats;
+  }
+
+  private static Dict cpuTimes(List<Value> counts) {
+    List<String> names =
+        List.of("user", "nice", "system", "idle", "iowait", "irq", "softirq", "steal");
+    Dict times = new Dict();
+    for (int i = 0; i < Math.min(names.size(), counts.size()); i++) {
+      times.put(names.get(i), counts.get(i));
+    }
+    return times;
   }
 
   @Exposed(name = "status.netdev", doc = "The traffic counters of each network interface.")

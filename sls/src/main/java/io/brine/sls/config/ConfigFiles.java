@@ -37,7 +37,10 @@ final class ConfigFiles {
     open.add(main.normalize());
     Dict values = mappingOf(document).deepCopy();
     String standard = values.text("default_include", main.getFileName() + ".d/*.conf");
-    values.putAll(merge(PathGlob.expand(main.resolveSibling(standard)), document));
+    List<Path> files = new ArrayList<>(PathGlob.expand(main.resolveSibling(standard)));
+    // The scheduler reads this one itself; here it would hide the main file's whole schedule.
+    files.removeIf(file -> file.endsWith("_schedule.conf"));
+    values.putAll(merge(files, document));
     return values.putAll(included(main, document));
   }
 

@@ -1,0 +1,22 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0"
+         xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>io.brine</groupId>
+    <artifactId>brine</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>brine-benchmarks</artifactId>
+  <description>Long measurements, which the build compiles and benchmarks/run starts</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.brine</groupId>
+      <artifactId>brine-cli</artifactId>
+    </dependency>
+  </dependencies>
+</project>

@@ -1,0 +1,127 @@
+package io.brine.benchmarks;
+
+import io.brine.modules.fs.Trees;
+import io.brine.sls.value.Json;
+import io.brine.sls.value.None;
+import io.brine.sls.value.Value;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+
+/** A master and one minion as real processes, on loopback and in a temporary directory. */
+final class Rig implements AutoCloseable {
+  static final String MINION = "m1";
+
+  private static final Duration POLL = Duration.ofMillis(200);
+
+  interface Condition {
+    boolean holds() throws IOException, InterruptedException;
+  }
+
+  private final Path bin = Path.of(System.getProperty("brine.checkout"), "bin");
+  private final Path root = Files.createTempDirectory("brine-benchmark-");
+  private final List<Process> daemons = new ArrayList<>();
+  private final int retPort;
+
+  /** The settings are lines of YAML for the minion's config. */
+  Rig(String minionSettings) throws IOException {
+    int publishPort;
+    try (ServerSocket first = listen(0);
+        ServerSocket second = listen(0)) {
+      publishPort = first.getLocalPort();
+      retPort = second.getLocalPort();
+    }
+    write(
+        "etc/master",
+        """
+        root_dir: @ROOT@/master
+        interface: 127.0.0.1
+        publish_port: %d
+        ret_port: %d
+        auto_accept: true
+        file_roots: {base: ['@ROOT@/states']}
+        pillar_roots: {base: ['@ROOT@/pillar']}
+        """
+            .formatted(publishPort, retPort));
+    write(
+        "etc/minion",
+        """
+        id: %s
+        root_dir: @ROOT@/minion
+        master: 127.0.0.1:%d
+        %s
+        """
+            .formatted(MINION, retPort, minionSettings));
+  }
+
+  static ServerSocket listen(int port) throws IOException {
+    return new ServerSocket(port, 0, InetAddress.getLoopbackAddress());
+  }
+
+  static void await(String what, Duration limit, Condition condition)
+      throws IOException, InterruptedException {
+    long deadline = System.nanoTime() + limit.toNanos();
+    while (!condition.holds()) {
+      if (System.nanoTime() - deadline > 0) {
+        throw new IllegalStateException("Gave up waiting for " + what);
+      }
+      Thread.sleep(POLL.toMillis());
+    }
+  }
+
+  int retPort() {
+    return retPort;
+  }
+
+  Path path(String relative) {
+    return root.resolve(relative);
+  }
+
+  /** In the text, {@code @ROOT@} stands for the rig's directory. */
+  void write(String relative, String text) throws IOException {
+    Files.createDirectories(path(relative).resolveSibling(".").normalize());
+    Files.writeString(path(relative), text.replace("@ROOT@", root.toString()));
+  }
+
+  /** Starts {@code brine-master} or {@code brine-minion}, with its output in NAME.log. */
+  Process launch(String command) throws IOException {
+    Process daemon =
+        new ProcessBuilder(words(command))
+            .redirectErrorStream(true)
+            .redirectOutput(ProcessBuilder.Redirect.appendTo(path(command + ".log").toFile()))
+            .start();
+    daemons.add(daemon);
+    return daemon;
+  }
+
+  /** The minion's return, or None if the command failed. */
+  Value ask(String... call) throws IOException, InterruptedException {
+    List<String> words = words("brine");
+    words.addAll(List.of("--out=json", MINION));
+    words.addAll(List.of(call));
+    Process command =
+        new ProcessBuilder(words).redirectError(ProcessBuilder.Redirect.DISCARD).start();
+    String output = new String(command.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
+    return command.waitFor() == 0 ? Json.parseDict(output).get(MINION, None.NONE) : None.NONE;
+  }
+
+  @Override
+  public void close() throws IOException {
+    for (Process daemon : daemons) {
+      List<ProcessHandle> descendants = daemon.descendants().toList();
+      daemon.destroyForcibly().onExit().join();
+      descendants.forEach(ProcessHandle::destroyForcibly);
+    }
+    Trees.remove(root);
+  }
+
+  private List<String> words(String command) {
+    return new ArrayList<>(List.of(bin.resolve(command).toString(), "-c", path("etc").toString()));
+  }
+}

@@ -1,0 +1,179 @@
+package io.brine.it;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import io.brine.sls.value.Dict;
+import io.brine.sls.value.Seq;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+/** One minion through outages, crashes and freezes. */
+class MinionIT {
+  @RegisterExtension
+  static final TestFleet FLEET =
+      new TestFleet()
+          .master("reactor: [{'note/*': ['@ROOT@/note.sls']}]")
+          .minion("web1", "shutdown_grace: 2")
+          .file(
+              "note.sls",
+              "log: {local.cmd.run: [{tgt: web1}, {arg: ['echo {{ tag }} >> @ROOT@/scratch/notes']}]}")
+          .file("pillar/top.sls", "base: {web1: [word]}")
+          .file("pillar/word.sls", "word: cached")
+          .file(
+              "states/tick/init.sls",
+              "tick: {cmd.script: [{source: 'salt://tick/tick.sh'}, {args: {{ pillar.word }} }]}")
+          .file("states/tick/tick.sh", "#!/bin/sh\necho $1 >> @ROOT@/scratch/ticks\n")
+          .file("states/say.sls", "say: {cmd.run: [{name: {{ pillar.line | json }} }]}");
+
+  @Test
+  void schedulesRunFromTheCachesAndEventsWaitWhileTheMasterIsAway() throws Exception {
+    run("schedule.add", "tick", "function=state.apply", "job_args=[tick]", "seconds=1");
+    until(() -> !lines("ticks").isEmpty());
+    FLEET.daemon(TestFleet.MASTER).kill();
+    FLEET.call("web1", "event.send", "note/first").ok();
+    FLEET.daemon("web1").kill();
+    int before = lines("ticks").size();
+    FLEET.launch("web1");
+    until(() -> lines("ticks").size() > before + 1);
+    FLEET.launch(TestFleet.MASTER);
+    FLEET.awaitReady("web1");
+    run("schedule.delete", "tick");
+    until(() -> !lines("notes").isEmpty());
+    run("event.send", "note/second");
+    until(() -> lines("notes").contains("note/second"));
+    assertThat(lines("notes")).containsExactly("note/first", "note/second");
+    assertThat(lines("ticks")).containsOnly("cached");
+  }
+
+  @Test
+  void aCrashLeavesNoOrphanAndATornJournalRepeatsNothing() throws Exception {
+    submit(
+        "--ttl", "10m", "web1", "cmd.run", "echo $$ >> " + scratch("crash") + "; exec sleep 900");
+    until(() -> !lines("crash").isEmpty());
+    ProcessHandle orphan = ProcessHandle.of(Long.parseLong(lines("crash").get(0))).orElseThrow();
+    try {
+      signal("KILL");
+      FLEET.daemon("web1").finish();
+      assertThat(orphan.info().command()).isPresent();
+      Path journal = FLEET.path("hosts/web1/var/cache/brine/minion/journal/jobs.log");
+      byte[] whole = Files.readAllBytes(journal);
+      Files.write(journal, Arrays.copyOf(whole, whole.length - 150));
+      FLEET.launch("web1");
+      FLEET.awaitReady("web1");
+      until(() -> orphan.info().command().isEmpty());
+      assertThat(lines("crash")).hasSize(1);
+    } finally {
+      orphan.destroyForcibly();
+    }
+  }
+
+  @Test
+  void aJobThatExpiredDuringAFreezeNeverRuns() throws Exception {
+    signal("STOP");
+    try {
+      assertThat(FLEET.cli("-t", "2", "web1", "cmd.run", "echo ran >> " + scratch("frozen")).exit())
+          .isNotZero();
+    } finally {
+      signal("CONT");
+    }
+    run("cmd.run", "echo later >> " + scratch("frozen"));
+    assertThat(lines("frozen")).containsExactly("later");
+  }
+
+  @Test
+  void stateRunsOfTheDaemonAndOfACallTakeTurnsInOrder() throws Exception {
+    String log = " >> " + scratch("turns");
+    submit(
+        "web1",
+        "state.apply",
+        "say",
+        line(
+            "echo first"
+                + log
+                + "; until test -e "
+                + scratch("go")
+                + "; do sleep 0.1; done; echo end"
+                + log));
+    until(() -> !lines("turns").isEmpty());
+    Running call = FLEET.spawn("brine-call", "web1", "state.apply", "say", line("echo call" + log));
+    until(() -> tickets() == 2);
+    submit("web1", "state.apply", "say", line("echo last" + log));
+    until(() -> tickets() == 3);
+    Seq running = (Seq) run("saltutil.is_running", "state.*").get("web1");
+    assertThat(running.items()).hasSize(3);
+    assertThat(running.toString()).as("pillar is masked").doesNotContain("echo");
+    FLEET.file("scratch/go", "");
+    call.finish().ok();
+    until(() -> lines("turns").size() == 4);
+    assertThat(lines("turns")).containsExactly("first", "end", "call", "last");
+  }
+
+  @Test
+  void aCallThatAStateStartedSharesItsTurn() throws Exception {
+    String call =
+        TestFleet.checkout().resolve("bin/brine-call") + " -c " + FLEET.path("hosts/web1/etc");
+    run("state.apply", "say", line(call + " state.single file.touch " + scratch("nested")));
+    assertThat(scratch("nested")).exists();
+  }
+
+  @Test
+  void aJobThatRestartsItsMinionReturns() throws Exception {
+    long pid = FLEET.daemon("web1").pid();
+    String restart =
+        ": restart brine-minion; kill %d; while kill -0 %d 2>/dev/null; do sleep 0.1; done; echo on > %s"
+            .formatted(pid, pid, scratch("restart"));
+    assertThat(run("cmd.run", restart).text("web1", "")).contains("The minion is restarting");
+    until(() -> !lines("restart").isEmpty());
+    FLEET.launch("web1");
+    FLEET.awaitReady("web1");
+  }
+
+  private static Dict run(String... words) {
+    return FLEET
+        .cli(Stream.concat(Stream.of("-t", "60", "web1"), Stream.of(words)).toArray(String[]::new))
+        .ok()
+        .dict();
+  }
+
+  private static void submit(String... words) {
+    FLEET.cli(Stream.concat(Stream.of("--async"), Stream.of(words)).toArray(String[]::new)).ok();
+  }
+
+  private static String line(String command) {
+    return "pillar={line: '" + command + "'}";
+  }
+
+  private static void signal(String name) {
+    FLEET
+        .spawnProgram(List.of("sh", "-c", "kill -" + name + " " + FLEET.daemon("web1").pid()), "")
+        .finish()
+        .ok();
+  }
+
+  private static long tickets() throws IOException {
+    try (Stream<Path> files =
+        Files.list(FLEET.path("hosts/web1/var/cache/brine/minion/proc/turns"))) {
+      return files.filter(file -> file.toString().endsWith(".ticket")).count();
+    }
+  }
+
+  private static Path scratch(String name) {
+    return FLEET.path("scratch/" + name);
+  }
+
+  private static List<String> lines(String name) throws IOException {
+    return Files.exists(scratch(name)) ? Files.readAllLines(scratch(name)) : List.of();
+  }
+
+  private static void until(Callable<Boolean> condition) {
+    await().atMost(TestFleet.PATIENCE).until(condition);
+  }
+}

@@ -1,0 +1,195 @@
+package io.brine.minion.beacons;
+
+import static java.nio.file.StandardOpenOption.APPEND;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import io.brine.minion.jobs.Events;
+import io.brine.minion.jobs.Turns;
+import io.brine.minion.jobs.Workspace;
+import io.brine.modules.api.Host;
+import io.brine.modules.api.StateTurn;
+import io.brine.sls.value.Dict;
+import io.brine.sls.value.Json;
+import io.brine.sls.yaml.Yaml;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.FileTime;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class BeaconsTest {
+  private final Host host = Host.builder(new Dict().put("id", "web1")).build();
+  private final List<Dict> events = new ArrayList<>();
+  @TempDir Path directory;
+  private Workspace workspace;
+  private Turns turns;
+  private Beacons beacons;
+  private Dict definitions = new Dict();
+  private Duration uptime = Duration.ZERO;
+
+  @BeforeEach
+  void open(@TempDir Path cache) throws IOException {
+    workspace = Workspace.ofDaemon(cache);
+    turns = new Turns(workspace);
+    Events sender =
+        new Events(
+            "web1",
+            (tag, json, lineage) ->
+                events.add(
+                    Json.parseDict(json).put("tag", tag.replace(directory.toString(), "DIR"))));
+    beacons = new Beacons(host, turns, sender, () -> definitions);
+  }
+
+  @AfterEach
+  void close() throws IOException {
+    configure("{}");
+    beacons.stop();
+    workspace.close();
+  }
+
+  @Test
+  void logReportsWholeNewLinesAndFollowsRotation() throws IOException {
+    Path log = Files.writeString(directory.resolve("log"), "FATAL old\n");
+    configure("log: [{file: DIR/log}, {tags: {bad: {regex: 'FATAL.*'}}}]");
+    Files.writeString(log, "fine\r\nFATAL é\r\nFATAL ha", APPEND);
+    tick();
+    Files.writeString(log, "lf\n", APPEND);
+    tick();
+    Files.move(log, directory.resolve("log.1"));
+    Files.writeString(log, "FATAL and a line that is longer than the whole old file\n");
+    tick();
+    assertThat(values("raw"))
+        .containsExactly(
+            "FATAL é", "FATAL half", "FATAL and a line that is longer than the whole old file");
+    assertThat(values("tag")).containsOnly("salt/beacon/web1/log/bad");
+  }
+
+  @Test
+  void aStateRunBetweenTwoPollsGoesUnreported() throws IOException {
+    Path log = Files.writeString(directory.resolve("log"), "");
+    Files.setLastModifiedTime(workspace.root().resolve("turns"), FileTime.fromMillis(0));
+    configure(
+        "log: [{file: DIR/log}, {tags: {any: {regex: '.'}}}, {disable_during_state_run: true}]");
+    try (StateTurn.Held turn = turns.take(host.newJob("1"))) {
+      Files.writeString(log, "by a state\n", APPEND);
+    }
+    tick();
+    Files.writeString(log, "by hand\n", APPEND);
+    tick();
+    assertThat(values("raw")).containsExactly("by hand");
+  }
+
+  @Test
+  void inotifyWatchesNewDirectoriesAndHonoursExclusions() throws IOException {
+    configure(
+        "inotify: [{files: {DIR: {mask: [create], recurse: true, auto_add: true, exclude: ['*.tmp']}}}]");
+    Files.createFile(directory.resolve("a.tmp"));
+    Files.createDirectory(directory.resolve("new"));
+    awaitEvents(1);
+    Files.createFile(directory.resolve("new/b"));
+    awaitEvents(2);
+    assertThat(values("change")).containsExactly("IN_CREATE|IN_ISDIR", "IN_CREATE");
+    assertThat(values("tag"))
+        .containsExactly("salt/beacon/web1/inotify/DIR", "salt/beacon/web1/inotify/DIR/new");
+  }
+
+  @Test
+  void inotifySeesAFileBeingReplaced() throws IOException {
+    Path file = Files.createFile(directory.resolve("conf"));
+    configure("inotify: [{files: {DIR/conf: {mask: [modify]}}}]");
+    Files.move(
+        Files.writeString(directory.resolve("draft"), "new"), file, StandardCopyOption.ATOMIC_MOVE);
+    awaitEvents(1);
+    assertThat(values("path")).containsExactly(file.toString());
+    assertThat(values("change")).containsExactly("IN_MODIFY");
+  }
+
+  @Test
+  void thresholdsIntervalsAndSwitches() {
+    configure(
+        """
+        memusage: [{percent: 0%}, {interval: 3}]
+        never: [{beacon_module: memusage}, {percent: 101}]
+        off_: [{beacon_module: memusage}, {percent: 0}, {enabled: false}]
+        diskusage: [{/: 0%}, {run_once: true}]
+        ps: [{processes: {java: running, no-such-process: running}}, {run_once: true}]
+        status: [{run_once: true}]
+        broken: [{beacon_module: status}, {nothing: all}]
+        """);
+    tick();
+    tick();
+    tick();
+    assertThat(values("tag").stream().map(tag -> tag.split("/", -1)[3]))
+        .containsExactlyInAnyOrder("memusage", "memusage", "diskusage", "ps", "status", "broken");
+    assertThat(values("error")).singleElement().asString().contains("status.nothing");
+  }
+
+  @Test
+  void loadReportsCrossingsOnly() {
+    LoadBeacon load =
+        new LoadBeacon(
+            (Dict) Yaml.load("{averages: {1m: [0.0, 2.0]}, onchangeonly: true}", "load"));
+    assertThat(
+            List.of(1.0, 3.0, 4.0, 1.0, 5.0).stream()
+                .map(average -> load.observe(List.of(average, 0.0, 0.0)).size()))
+        .containsExactly(0, 1, 0, 0, 1);
+  }
+
+  @Test
+  void serviceReportsAChangeOnceItHasLasted() {
+    var service =
+        new ServiceBeacon.Service(
+            "web",
+            (Dict) Yaml.load("{onchangeonly: true, emitatstartup: false, delay: 2}", "service"));
+    List<Boolean> due = new ArrayList<>();
+    for (boolean running : List.of(true, false, false, false, false)) {
+      due.add(service.isDue(running, Duration.ofSeconds(due.size())));
+    }
+    assertThat(due).containsExactly(false, false, false, true, false);
+  }
+
+  @Test
+  void aWrongDefinitionIsNamed() {
+    assertThatThrownBy(() -> BeaconSpec.parse("inotfy", new Dict()))
+        .hasMessageContainingAll("Beacon 'inotfy'", "inotify");
+    assertThatThrownBy(
+            () -> BeaconSpec.parse("inotify", Yaml.load("[{files: {/a: {mask: [open]}}}]", "b")))
+        .hasMessageContaining("'open' is not supported");
+  }
+
+  private void configure(String yaml) {
+    definitions = (Dict) Yaml.load(yaml.replace("DIR", directory.toString()), "beacons");
+    tick();
+  }
+
+  private void tick() {
+    beacons.tick(uptime);
+    uptime = uptime.plusSeconds(1);
+  }
+
+  private void awaitEvents(int count) {
+    await()
+        .pollInSameThread()
+        .until(
+            () -> {
+              tick();
+              return events.size() >= count;
+            });
+  }
+
+  private List<String> values(String key) {
+    return events.stream()
+        .map(event -> event.text(key, ""))
+        .filter(text -> !text.isEmpty())
+        .toList();
+  }
+}

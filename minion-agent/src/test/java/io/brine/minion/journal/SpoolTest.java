@@ -1,0 +1,88 @@
+package io.brine.minion.journal;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.brine.bus.protocol.Protocol.JobReport;
+import io.brine.bus.protocol.Protocol.NumberedEvent;
+import io.brine.schemas.ReportKind;
+import io.brine.schemas.Result;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class SpoolTest {
+  private static final long ROOMY = 1 << 30;
+
+  @TempDir Path directory;
+
+  @Test
+  void keepsWhatIsUnsentInOrderThroughARestart() throws IOException {
+    try (Spool spool = open(ROOMY)) {
+      List.of(event(1), report("a", "\"é\""), event(2)).forEach(spool::add);
+      spool.remove(List.of(spool.peek(1, ROOMY).get(0).id()));
+    }
+    try (Spool spool = open(ROOMY)) {
+      spool.add(event(3));
+      assertThat(messages(spool)).containsExactly(report("a", "\"é\""), event(2), event(3));
+    }
+  }
+
+  @Test
+  void savesWhatPrecedesATornRecord() throws IOException {
+    try (Spool spool = open(ROOMY)) {
+      List.of(event(1), event(2)).forEach(spool::add);
+    }
+    byte[] whole = Files.readAllBytes(directory.resolve("spool"));
+    Files.write(directory.resolve("spool"), Arrays.copyOf(whole, whole.length - 3));
+    try (Spool spool = open(ROOMY)) {
+      spool.add(event(3));
+      assertThat(messages(spool)).containsExactly(event(1), event(3));
+    }
+  }
+
+  @Test
+  void dropsTheOldestEventsFirstAndSaysWhich() throws IOException {
+    try (Spool spool = open(report("a", "1").toBytes().length + 2L * event(1).toBytes().length)) {
+      List.of(report("a", "1"), event(1), event(2), event(3)).forEach(spool::add);
+      assertThat(messages(spool)).containsExactly(report("a", "1"), event(2), event(3));
+      assertThat(spool.takeDropped()).contains(new Spool.Dropped(1, List.of("tag/1")));
+      assertThat(spool.takeDropped()).isEmpty();
+    }
+  }
+
+  @Test
+  void compactsWithoutLosingWhatWaits() throws IOException {
+    try (Spool spool = open(ROOMY)) {
+      spool.add(event(1));
+      for (int n = 0; n < 12; n++) {
+        spool.add(report("big", "x".repeat(1 << 20)));
+        spool.remove(List.of(spool.peek(2, ROOMY).get(1).id()));
+      }
+      assertThat(messages(spool)).containsExactly(event(1));
+      assertThat(Files.size(directory.resolve("spool"))).isLessThan(6 << 20);
+    }
+  }
+
+  private Spool open(long limit) throws IOException {
+    return new Spool(directory.resolve("spool"), limit);
+  }
+
+  private static List<Message> messages(Spool spool) {
+    return spool.peek(100, ROOMY).stream().map(Spool.Entry::message).toList();
+  }
+
+  private static Message event(int number) {
+    return new Message.Event(
+        "stream", new NumberedEvent(number, "tag/" + number, "{}", 2, "trace"));
+  }
+
+  private static Message report(String jid, String output) {
+    return new Message.Return(
+        new JobReport(
+            "route", jid, ReportKind.RETURNED, Result.UNDECIDED, true, 3, false, output, 42));
+  }
+}

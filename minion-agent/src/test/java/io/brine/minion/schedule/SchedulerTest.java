@@ -1,0 +1,134 @@
+package io.brine.minion.schedule;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.brine.sls.value.Dict;
+import io.brine.sls.yaml.Yaml;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalTime;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.junit.jupiter.api.Test;
+
+/** The clocks start at noon, and tick once a minute. */
+class SchedulerTest {
+  private final List<String> runs = new ArrayList<>();
+  private final Scheduler scheduler = new Scheduler("web1", ZoneOffset.UTC, this::launch);
+  private Instant now = Instant.parse("2030-01-07T12:00:00Z");
+  private Duration uptime = Duration.ZERO;
+  private Dict schedule = new Dict();
+  private Optional<String> refusal = Optional.empty();
+
+  @Test
+  void loadingAgainNeitherDoublesNorResets() {
+    for (int refresh = 0; refresh < 13; refresh++) {
+      load(
+          "a: {function: a, hours: 1, run_on_start: true, metadata: {refresh: %d}}"
+              .formatted(refresh));
+      pass(10);
+    }
+    assertThat(runs).containsExactly("a 12:00", "a 13:00", "a 14:00");
+  }
+
+  @Test
+  void aNewPeriodCountsFromTheLastRun() {
+    load("a: {function: a, hours: 1}");
+    pass(70);
+    load("a: {function: a, minutes: 30}");
+    pass(25);
+    assertThat(runs).containsExactly("a 13:00", "a 13:30");
+  }
+
+  @Test
+  void aJumpForwardRunsWhatItPassedOnceAndLeavesIntervalsAlone() {
+    load("{c: {function: c, cron: '30 * * * *'}, i: {function: i, minutes: 40}}");
+    pass(10);
+    now = now.plus(Duration.ofHours(5));
+    pass(35);
+    assertThat(runs).containsExactly("c 17:11", "c 17:30", "i 17:40");
+  }
+
+  @Test
+  void aJumpBackRepeatsNothingAndDelaysNoInterval() {
+    load("{c: {function: c, when: '12:05pm'}, i: {function: i, minutes: 40}}");
+    pass(10);
+    now = now.minus(Duration.ofHours(1));
+    pass(65);
+    assertThat(runs).containsExactly("c 12:05", "i 11:40");
+  }
+
+  @Test
+  void aClockThatWasFarAheadIsBelievedOnceCorrected() {
+    load("c: {function: c, cron: '30 * * * *'}");
+    now = now.minus(Duration.ofDays(365));
+    pass(35);
+    assertThat(runs).containsExactly("c 12:30");
+  }
+
+  @Test
+  void aMalformedEntryIsNamedAndTheRestRun() {
+    load(
+        "{bad: {function: b, cron: never}, worse: 7, other: {function: o, minutes: 1, returner: mysql}, a: {fun: a, minutes: 5}}");
+    pass(5);
+    assertThat(runs).containsExactly("a 12:05");
+    assertThat(scheduler.status().dict("bad").text("_error", ""))
+        .startsWith("Schedule 'bad': cron:");
+    assertThat(scheduler.status().dict("worse").text("_error", "")).contains("must be a mapping");
+    assertThat(scheduler.status().dict("other").text("_error", ""))
+        .contains("'returner' is not supported");
+  }
+
+  @Test
+  void runsThatAreRefusedOrDisabledDoNotPileUp() {
+    load("a: {function: a, minutes: 10}");
+    refusal = Optional.of("maxrunning");
+    pass(25);
+    assertThat(scheduler.status().dict("a").text("_skip_reason", "")).isEqualTo("maxrunning");
+    refusal = Optional.empty();
+    load("{enabled: false, a: {function: a, minutes: 10}}");
+    pass(20);
+    load("a: {function: a, minutes: 10}");
+    pass(10);
+    assertThat(runs).containsExactly("a 12:50");
+  }
+
+  @Test
+  void settingsOfTheWholeScheduleApplyToEachEntry() {
+    load(
+        """
+        skip_during_range: {start: '12:15pm', end: '12:25pm'}
+        skip_function: instead
+        a: {function: a, minutes: 10}
+        b: {function: b, when: tea}
+        """);
+    pass(30);
+    assertThat(runs).containsExactly("a 12:10", "b 12:12", "instead 12:20", "a 12:30");
+  }
+
+  private void load(String yaml) {
+    schedule = (Dict) Yaml.load(yaml, "schedule");
+    tick();
+  }
+
+  private void pass(int minutes) {
+    for (int minute = 0; minute < minutes; minute++) {
+      now = now.plusSeconds(60);
+      uptime = uptime.plusSeconds(60);
+      tick();
+    }
+  }
+
+  private void tick() {
+    scheduler.tick(schedule, new Dict().put("tea", "12:12pm"), now, uptime);
+  }
+
+  private Optional<String> launch(Entry entry) {
+    if (refusal.isEmpty()) {
+      runs.add(entry.function() + " " + LocalTime.ofInstant(now, ZoneOffset.UTC));
+    }
+    return refusal;
+  }
+}
