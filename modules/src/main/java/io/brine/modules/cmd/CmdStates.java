@@ -59,7 +59,8 @@ final class CmdStates {
       return warn(
           options,
           StateResult.wouldChange(
-              "Command \"" + name + "\" would have been executed", new Dict().put("cmd", name)));
+              "Command \"" + name + "\" would have been executed",
+              judging.stateful().truthy() ? new Dict() : new Dict().put("cmd", name)));
     }
     Finished finished =
         new Launcher(job, options, true)

@@ -26,6 +26,8 @@ public final class JobProcesses {
   private static final int DRAIN_SLICES = 10;
 
   private static final long DRAIN_SLICE_MILLIS = 50;
+  private static final long KILL_WAIT_SECONDS = 10;
+  private static final int KILLED = 137;
 
   private final String jid;
   private final ProcessListener listener;
@@ -75,7 +77,7 @@ public final class JobProcesses {
       checkCancelled();
       return new CommandResult(
           process.pid(),
-          process.exitValue(),
+          process.isAlive() ? KILLED : process.exitValue(),
           stdout.take(),
           stderr.take(),
           timedOut,
@@ -147,11 +149,16 @@ public final class JobProcesses {
 
   private static boolean awaitExit(Process process, @Nullable Duration timeout)
       throws InterruptedException {
-    boolean inTime = timeout == null || process.waitFor(timeout.toMillis(), TimeUnit.MILLISECONDS);
+    if (timeout == null) {
+      process.waitFor();
+      return true;
+    }
+    boolean inTime = process.waitFor(timeout.toMillis(), TimeUnit.MILLISECONDS);
     if (!inTime) {
       Platform.current().killTree(process.toHandle());
+      // One that is stuck in the kernel cannot die, and must not hold the job past its timeout.
+      process.waitFor(KILL_WAIT_SECONDS, TimeUnit.SECONDS);
     }
-    process.waitFor();
     return inTime;
   }
 
