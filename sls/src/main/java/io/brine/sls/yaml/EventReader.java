@@ -95,7 +95,21 @@ final class EventReader {
             ? "Illegal tab character; indent with spaces"
             : e.getProblem() + (context.isEmpty() ? "" : " (" + context + ")");
     int line = mark == null ? 0 : (int) Math.min(mark.getLine() + 1, text.lines().count());
-    return source.place(line).error("invalid YAML: " + problem);
+    return source.place(line).error("invalid YAML: " + problem + noBreakSpaceHint(line));
+  }
+
+  /** One that was pasted in looks like a space, and the fault often shows only lines later. */
+  private String noBreakSpaceHint(int faultyLine) {
+    List<String> lines = text.lines().limit(faultyLine).toList();
+    for (int index = lines.size() - 1; index >= 0; index--) {
+      String line = lines.get(index).stripLeading();
+      if (line.startsWith("\u00a0") || line.startsWith("-\u00a0") || line.contains(":\u00a0")) {
+        return ". Line "
+            + source.place(index + 1).line()
+            + " has a no-break space (U+00A0) where YAML needs a plain one.";
+      }
+    }
+    return "";
   }
 
   private Value node(KeyLines lines, int depth) {

@@ -62,6 +62,12 @@ class YamlTest {
   }
 
   @Test
+  void noBreakSpaceIsNamed() {
+    assertThatThrownBy(() -> Yaml.load("id:\u00a0web01\nmaster: m\n", "f"))
+        .hasMessageContaining("Line 1 has a no-break space");
+  }
+
+  @Test
   void nestingIsBounded() {
     assertThatThrownBy(() -> Yaml.load("[".repeat(5_000), "f")).hasMessageContaining("levels deep");
     assertThatThrownBy(() -> Yaml.load("- ".repeat(5_000) + "x", "f"))
