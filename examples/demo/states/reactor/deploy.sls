@@ -1,0 +1,6 @@
+deploy-release:
+  runner.state.orchestrate:
+    - args:
+      - mods: orch.deploy
+      - pillar:
+          release: {{ data['release'] | json }}
