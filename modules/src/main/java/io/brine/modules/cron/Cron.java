@@ -133,10 +133,8 @@ final class Cron {
   @Exposed(name = "cron.raw_cron", doc = "A user's crontab as text.")
   static String read(JobContext job, String user) {
     CommandResult listed = new Tools(job).attempt(crontab(user, "-l"));
-    // Anything but these two would have the next write wipe the table.
-    boolean none =
-        listed.stderr().contains("no crontab")
-            || (job.test() && listed.stderr().contains("unknown"));
+    // After any other failure, an empty answer would have the next write wipe the table.
+    boolean none = listed.stderr().contains("no crontab") || listed.stderr().contains("unknown");
     return none ? "" : listed.orThrow("Cannot read the crontab of " + user).stdout();
   }
 
