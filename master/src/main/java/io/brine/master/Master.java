@@ -125,13 +125,13 @@ public final class Master implements AutoCloseable {
       parts.add(reactor.start(instance, cache.resolve("streams")));
     }
     if (config.roles().contains(Role.API)) {
-      serveMinions(backbone, instance);
+      serveMinions(backbone, operations, instance);
       operations.listen(config.source().rootDirectory());
     }
     LOG.info("The master {} is up, on {}", config.host().id(), config.kafka());
   }
 
-  private void serveMinions(Backbone backbone, String instance) {
+  private void serveMinions(Backbone backbone, Operations operations, String instance) {
     MasterConfig config = backbone.config();
     Presence presence =
         parts.add(
@@ -153,7 +153,7 @@ public final class Master implements AutoCloseable {
             presence,
             new MinionIntake(backbone.bus(), backbone.producer()),
             backbone.fleet(),
-            new Pillars(config.host(), backbone.fleet()),
+            new Pillars(config.host(), backbone.fleet(), operations.templateCalls()),
             new Unsealer(backbone.bus().codec(), backbone.signer(), backbone.sealer()),
             backbone.mine(),
             new FileServer(config.host().fileRoots()),

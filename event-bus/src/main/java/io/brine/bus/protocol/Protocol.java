@@ -18,8 +18,8 @@ public final class Protocol {
       new Endpoint<>("/v1/session", Hello.class, Session.class);
   public static final Endpoint<Empty, Empty> PRESENCE =
       new Endpoint<>("/v1/presence", Empty.class, Empty.class);
-  public static final Endpoint<Reports, Taken> REPORTS =
-      new Endpoint<>("/v1/reports", Reports.class, Taken.class);
+  public static final Endpoint<Reports, Empty> REPORTS =
+      new Endpoint<>("/v1/reports", Reports.class, Empty.class);
   public static final Endpoint<Events, Refusals> EVENTS =
       new Endpoint<>("/v1/events", Events.class, Refusals.class);
   public static final Endpoint<Data, Empty> GRAINS =
@@ -38,8 +38,6 @@ public final class Protocol {
       new Endpoint<>("/v1/files/list", FileQuery.class, Listing.class);
   public static final Endpoint<FileQuery, Listing> STAT =
       new Endpoint<>("/v1/files/stat", FileQuery.class, Listing.class);
-  public static final Endpoint<Fetch, Fetched> FETCH =
-      new Endpoint<>("/v1/files/fetch", Fetch.class, Fetched.class);
   public static final Endpoint<SchemaQuery, Data> SCHEMA =
       new Endpoint<>("/v1/schema", SchemaQuery.class, Data.class);
 
@@ -148,9 +146,6 @@ public final class Protocol {
 
   public record Reports(List<JobReport> reports) {}
 
-  /** Kafka has the reports. The time is the master's. */
-  public record Taken(long time) {}
-
   /**
    * An event.
    *
@@ -169,7 +164,7 @@ public final class Protocol {
   public record Refusal(long sequence, String reason) {}
 
   /** The events that became dead letters. All others are in Kafka. */
-  public record Refusals(List<Refusal> refusals, long time) {}
+  public record Refusals(List<Refusal> refusals) {}
 
   /**
    * Asks for the minion's pillar, whose errors are listed under {@code _errors}.
@@ -210,18 +205,6 @@ public final class Protocol {
   /** Sorted by path. For {@link #STAT} it holds that file, or nothing. */
   public record Listing(
       List<FileEntry> files, List<String> directories, Map<String, String> links) {}
-
-  /**
-   * Asks for up to {@link #MAX_BATCH} files, giving for each path the hash in the cache, or empty
-   * text.
-   */
-  public record Fetch(String environment, Map<String, String> cached) {}
-
-  /**
-   * The files that exist. Those that have changed come with their content, up to 256 KB each and 4
-   * MB in all; the rest must be downloaded.
-   */
-  public record Fetched(List<FileEntry> files, Map<String, byte[]> contents) {}
 
   /** The answer is the schema, or empty text. */
   public record SchemaQuery(int id) {}

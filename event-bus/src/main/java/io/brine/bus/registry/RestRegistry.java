@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import javax.net.ssl.HttpsURLConnection;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLSocketFactory;
@@ -31,7 +32,9 @@ public final class RestRegistry implements SchemaRegistry {
 
   private static final int TIMEOUT_MILLIS = 10_000;
   private static final int MAX_ANSWER_BYTES = 4 << 20;
+  private static final int MAX_CACHED = 1000;
 
+  private final Map<Integer, Schema> schemas = new ConcurrentHashMap<>();
   private final List<URI> addresses;
   private final String authorization;
   private final @Nullable SSLSocketFactory sockets;
@@ -70,6 +73,15 @@ public final class RestRegistry implements SchemaRegistry {
 
   @Override
   public Optional<Schema> find(int id) {
+    if (schemas.size() >= MAX_CACHED) {
+      schemas.clear();
+    }
+    Optional<Schema> schema = Optional.ofNullable(schemas.get(id)).or(() -> fetch(id));
+    schema.ifPresent(found -> schemas.put(id, found));
+    return schema;
+  }
+
+  private Optional<Schema> fetch(int id) {
     try {
       JsonNode answer = call("/schemas/ids/" + id, null);
       if (!answer.path("schemaType").asText("AVRO").equals("AVRO")) {

@@ -7,7 +7,6 @@ import io.brine.bus.protocol.Protocol.Listing;
 import io.brine.sls.BrineException;
 import io.brine.sls.files.FileSource;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -21,8 +20,6 @@ import java.security.GeneralSecurityException;
 import java.security.MessageDigest;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
@@ -37,8 +34,6 @@ import org.jspecify.annotations.Nullable;
 public final class FileServer {
   private static final int MAX_HASHES = 200_000;
   private static final long LISTED_HASH_BYTES = 1 << 20;
-  private static final int INLINE_FILE_BYTES = 256 << 10;
-  private static final int INLINE_TOTAL_BYTES = 4 << 20;
 
   /**
    * A file this fresh could change again within one tick of its timestamp, so its hash is not kept.
@@ -76,45 +71,6 @@ public final class FileServer {
 
   public Listing stat(FileQuery query) {
     return new Listing(describe(query, Long.MAX_VALUE).stream().toList(), List.of(), Map.of());
-  }
-
-  public Protocol.Fetched fetch(Protocol.Fetch fetch) {
-    if (fetch.cached().size() > Protocol.MAX_BATCH) {
-      throw new BrineException("At most " + Protocol.MAX_BATCH + " files can be fetched at once");
-    }
-    List<FileEntry> entries = new ArrayList<>();
-    Map<String, byte[]> contents = new HashMap<>();
-    long room = INLINE_TOTAL_BYTES;
-    for (Map.Entry<String, String> wanted : fetch.cached().entrySet()) {
-      FileQuery query = new FileQuery(fetch.environment(), wanted.getKey());
-      FileEntry entry = describe(query, Long.MAX_VALUE).orElse(null);
-      if (entry == null) {
-        continue;
-      }
-      entries.add(entry);
-      if (!entry.sha256().equals(wanted.getValue())
-          && entry.size() <= Math.min(room, INLINE_FILE_BYTES)) {
-        contentOf(query, entry).ifPresent(content -> contents.put(entry.path(), content));
-        room -= entry.size();
-      }
-    }
-    return new Protocol.Fetched(entries, contents);
-  }
-
-  /** Nothing, if the file has changed since it was described; the minion then downloads it. */
-  private Optional<byte[]> contentOf(FileQuery query, FileEntry entry) {
-    return find(query)
-        .flatMap(
-            file -> {
-              try (InputStream in = Files.newInputStream(file)) {
-                byte[] content = in.readNBytes(INLINE_FILE_BYTES);
-                return HexFormat.of().formatHex(sha256().digest(content)).equals(entry.sha256())
-                    ? Optional.of(content)
-                    : Optional.empty();
-              } catch (IOException e) {
-                return Optional.empty();
-              }
-            });
   }
 
   private Optional<FileEntry> describe(FileQuery query, long hashUpTo) {

@@ -19,6 +19,7 @@ import java.util.concurrent.Semaphore;
 import org.apache.kafka.common.KafkaException;
 import org.eclipse.jetty.http.HttpHeader;
 import org.eclipse.jetty.http.HttpStatus;
+import org.eclipse.jetty.io.ByteBufferPool;
 import org.eclipse.jetty.io.Content;
 import org.eclipse.jetty.server.Request;
 import org.eclipse.jetty.server.Response;
@@ -37,6 +38,8 @@ final class Exchange {
    * Bodies this small are limited by the number of connections, and never refused for want of room.
    */
   private static final int UNCOUNTED_BYTES = 16 << 10;
+
+  private static final int FILE_BUFFER_BYTES = 64 << 10;
 
   private final Request request;
   private final Response response;
@@ -162,7 +165,10 @@ final class Exchange {
         throw new BrineException("The master may not read " + file.path().getFileName());
       }
       response.getHeaders().put(HttpHeader.CONTENT_TYPE, "application/octet-stream");
-      Content.copy(Content.Source.from(file.path()), response, callback);
+      var buffers =
+          new ByteBufferPool.Sized(
+              request.getComponents().getByteBufferPool(), false, FILE_BUFFER_BYTES);
+      Content.copy(Content.Source.from(buffers, file.path()), response, callback);
     }
   }
 }

@@ -39,7 +39,8 @@ public final class HttpsServer implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(HttpsServer.class);
   private static final int MAX_THREADS = 64;
   private static final int ENROLMENT_THREADS = 8;
-  private static final int MAX_WAITING = 100_000;
+  private static final int WAITING_ENROLMENTS = 2_000;
+  private static final int WAITING_RENDERS = 100_000;
   private static final int ACCEPT_BACKLOG = 4096;
   private static final Duration STRANGER_IDLE = Duration.ofSeconds(30);
 
@@ -48,7 +49,8 @@ public final class HttpsServer implements AutoCloseable {
 
   private final Server server = new Server(threads());
   private final Semaphore budget = new Semaphore(2 * Messages.MAX_BYTES);
-  private final ExecutorService enrolling = queue("brine-enrol", ENROLMENT_THREADS);
+  private final ExecutorService enrolling =
+      queue("brine-enrol", ENROLMENT_THREADS, WAITING_ENROLMENTS);
   private final ExecutorService rendering;
   private final MinionRoutes minionRoutes;
   private final Optional<Route> registryRoute;
@@ -60,7 +62,7 @@ public final class HttpsServer implements AutoCloseable {
       MinionRoutes.Services services,
       Optional<RegistryApi> registry,
       Predicate<Identity> isCurrent) {
-    this.rendering = queue("brine-pillar", pillarThreads);
+    this.rendering = queue("brine-pillar", pillarThreads, WAITING_RENDERS);
     this.minionRoutes = new MinionRoutes(services, enrolling, rendering);
     this.registryRoute = registry.map(RegistryRoute::of);
     this.isCurrent = isCurrent;
@@ -139,14 +141,14 @@ public final class HttpsServer implements AutoCloseable {
     return pool;
   }
 
-  private static ExecutorService queue(String name, int threads) {
+  private static ExecutorService queue(String name, int threads, int waiting) {
     ThreadPoolExecutor pool =
         new ThreadPoolExecutor(
             threads,
             threads,
             30,
             TimeUnit.SECONDS,
-            new LinkedBlockingQueue<>(MAX_WAITING),
+            new LinkedBlockingQueue<>(waiting),
             work -> new Thread(work, name));
     pool.allowCoreThreadTimeOut(true);
     return pool;

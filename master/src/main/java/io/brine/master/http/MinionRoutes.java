@@ -96,17 +96,12 @@ public final class MinionRoutes {
         Protocol.REPORTS,
         Messages.MAX_BYTES,
         AT_ONCE,
-        (minion, batch) -> {
-          master.intake().takeReports(minion.name(), batch.reports());
-          return new Protocol.Taken(System.currentTimeMillis());
-        });
+        (minion, batch) -> done(() -> master.intake().takeReports(minion.name(), batch.reports())));
     add(
         Protocol.EVENTS,
         Messages.MAX_BYTES,
         AT_ONCE,
-        (minion, batch) ->
-            new Protocol.Refusals(
-                master.intake().takeEvents(minion.name(), batch), System.currentTimeMillis()));
+        (minion, batch) -> new Protocol.Refusals(master.intake().takeEvents(minion.name(), batch)));
     add(
         Protocol.UNSEAL,
         DATA_BYTES,
@@ -147,7 +142,6 @@ public final class MinionRoutes {
     add(Protocol.ENVIRONMENTS, QUERY_BYTES, AT_ONCE, (minion, nothing) -> files.environments());
     add(Protocol.LIST, QUERY_BYTES, AT_ONCE, (minion, query) -> files.list(query));
     add(Protocol.STAT, QUERY_BYTES, AT_ONCE, (minion, query) -> files.stat(query));
-    add(Protocol.FETCH, QUERY_BYTES, AT_ONCE, (minion, fetch) -> files.fetch(fetch));
     routes.put(
         Protocol.CONTENT_PATH,
         new Route(

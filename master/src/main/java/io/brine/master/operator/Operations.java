@@ -68,13 +68,7 @@ public final class Operations implements AutoCloseable {
     control = new Control(services.bus(), services.producer(), engine, config);
 
     MasterJobs jobs =
-        new MasterJobs(
-            () ->
-                services
-                    .host()
-                    .get()
-                    .functions(FunctionSource.of(new TemplateCalls(runners, wheel)))
-                    .build());
+        new MasterJobs(() -> services.host().get().functions(templateCalls()).build());
     Planner planner = new Planner(jobs, requests, cache);
     JobViews views = new JobViews(cache, jobs, masterId);
     MinionCalls minions = new MinionCalls(requests, engine, cache, services.fleet());
@@ -125,6 +119,11 @@ public final class Operations implements AutoCloseable {
   /** Other parts of the master add their runners here. */
   public Runners runners() {
     return runners;
+  }
+
+  /** The functions through which templates reach runners and wheel functions. */
+  public FunctionSource templateCalls() {
+    return FunctionSource.of(new TemplateCalls(runners, wheel));
   }
 
   public JobCache cache() {

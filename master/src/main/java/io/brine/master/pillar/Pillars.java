@@ -2,23 +2,31 @@ package io.brine.master.pillar;
 
 import io.brine.bus.protocol.Protocol;
 import io.brine.master.fleet.Fleet;
+import io.brine.modules.api.FunctionSource;
 import io.brine.modules.api.Host;
 import io.brine.modules.host.MinionConfig;
 import io.brine.modules.pillar.PillarTree;
 import io.brine.sls.pillar.PillarCompiler;
 import io.brine.sls.value.Dict;
 import io.brine.sls.value.Json;
+import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Compiles a minion's pillar. Its templates run on the master, and see the minion's ID and grains.
  */
 public final class Pillars {
+  /** For one template, so that a loop without end cannot hold one of the few rendering threads. */
+  private static final Duration RENDER_BUDGET = Duration.ofSeconds(30);
+
   private final MinionConfig master;
+  private final FunctionSource masterFunctions;
   private final Fleet fleet;
   private final PillarTree tree;
 
-  public Pillars(MinionConfig master, Fleet fleet) {
+  /** The functions are those that only a master has, such as {@code saltutil.runner}. */
+  public Pillars(MinionConfig master, Fleet fleet, FunctionSource masterFunctions) {
+    this.masterFunctions = masterFunctions;
     this.master = master;
     this.fleet = fleet;
     this.tree = new PillarTree(master::pillarRoots);
@@ -32,7 +40,13 @@ public final class Pillars {
             .opts()
             .put("id", minion)
             .put("saltenv", query.saltenv().isEmpty() ? null : query.saltenv());
-    Host host = Host.builder(options).grains(() -> grains).files(master::pillarRoots).build();
+    Host host =
+        Host.builder(options)
+            .grains(() -> grains)
+            .files(master::pillarRoots)
+            .functions(masterFunctions)
+            .renderers(renderer -> renderer.withBudget(RENDER_BUDGET))
+            .build();
     Dict pillar =
         PillarCompiler.override(
             tree.compile(host, pillarenv(query, options), override), override, options);
