@@ -49,11 +49,17 @@ record Systemd(Tools tools) implements ServiceManager {
 
   @Override
   public void control(String name, String action, boolean wait) {
+    // systemd would wait for this minion to stop, which waits for this job to return.
+    boolean endsThisProcess = name.matches("brine-minion(\\.service)?") && !action.equals("start");
     if (property(name, "NeedDaemonReload").equals("yes")) {
       reloadUnits();
     }
     tools.run(
-        new Options("systemctl").flag(!wait, "--no-block").operand(action).operand(name).command());
+        new Options("systemctl")
+            .flag(!wait || endsThisProcess, "--no-block")
+            .operand(action)
+            .operand(name)
+            .command());
   }
 
   @Override
