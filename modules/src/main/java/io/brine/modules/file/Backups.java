@@ -21,10 +21,8 @@ final class Backups {
   private Backups() {}
 
   /** Beside the file, under its name and the suffix. */
-  static Path keepBeside(Path file, String suffix) throws IOException {
-    Path backup = Path.of(file + suffix);
-    copy(file, backup);
-    return backup;
+  static void keepBeside(Path file, String suffix) throws IOException {
+    copy(file, Path.of(file + suffix));
   }
 
   /** Under the cache directory, if the argument or else {@code backup_mode} asks for that. */

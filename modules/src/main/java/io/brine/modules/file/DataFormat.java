@@ -65,8 +65,7 @@ record DataFormat(
                       "indent",
                       "width",
                       "allow_unicode",
-                      "explicit_start",
-                      "explicit_end"));
+                      "explicit_start"));
           case "json" -> json(data, options("indent", "sort_keys", "ensure_ascii", "separators"));
           default ->
               throw new InvocationException(
@@ -131,8 +130,7 @@ record DataFormat(
     return writer
             .withSeparators(separators.get(0), separators.get(1))
             .withSortKeys(options.get("sort_keys", Bool.TRUE).truthy())
-            .withEnsureAscii(
-                options.get("ensure_ascii", Value.of(encoding.encoding() == null)).truthy())
+            .withEnsureAscii(options.flag("ensure_ascii"))
             .write(data)
         + "\n";
   }

@@ -9,6 +9,7 @@ import io.brine.modules.api.JobContext;
 import io.brine.modules.api.Keywords;
 import io.brine.modules.api.Rest;
 import io.brine.modules.fs.AtomicFile;
+import io.brine.modules.fs.Diffs;
 import io.brine.modules.fs.HostPaths;
 import io.brine.modules.fs.Lines;
 import io.brine.modules.fs.PathLock;
@@ -23,6 +24,7 @@ import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The functions of {@code file} that change a file's content. */
@@ -136,7 +138,19 @@ final class EditFunctions {
   static Value comment(String path, EditArguments.Comment arguments, @Default("true") boolean cmnt)
       throws IOException {
     Revision revision = arguments.apply(existing(path), /* comment= */ cmnt, /* dryRun= */ false);
-    return revision.changed() ? new Str(revision.diff()) : Bool.FALSE;
+    List<String> before = Lines.split(revision.before());
+    List<String> after = Lines.split(revision.after());
+    List<Integer> changed =
+        IntStream.range(0, Math.min(before.size(), after.size()))
+            .filter(at -> !before.get(at).equals(after.get(at)))
+            .boxed()
+            .toList();
+    // Salt's diff here has the changed lines alone.
+    String diff =
+        Diffs.between(
+            Lines.join(changed.stream().map(before::get).toList()),
+            Lines.join(changed.stream().map(after::get).toList()));
+    return revision.changed() ? new Str(diff) : Bool.FALSE;
   }
 
   @Exposed(

@@ -2,7 +2,7 @@ package io.brine.modules.file;
 
 import io.brine.modules.api.Exposed;
 import io.brine.modules.api.Rest;
-import java.nio.file.Path;
+import io.brine.sls.python.PosixPath;
 import java.util.List;
 
 /**
@@ -39,8 +39,7 @@ final class NameFunctions {
 
   @Exposed(name = "file.normpath", doc = "Drops doubled slashes, '.' and '..' from a path.")
   static String normpath(String path) {
-    String normal = Path.of(path).normalize().toString();
-    return normal.isEmpty() ? "." : normal;
+    return PosixPath.normalize(path);
   }
 
   @Exposed(name = "file.pardir", doc = "Returns '..'.")

@@ -10,6 +10,7 @@ import io.brine.modules.fs.AtomicFile;
 import io.brine.modules.fs.FileStat;
 import io.brine.modules.fs.HostPaths;
 import io.brine.modules.fs.Mode;
+import io.brine.modules.fs.PathLock;
 import io.brine.modules.fs.Permissions;
 import io.brine.modules.fs.Trees;
 import io.brine.sls.BrineException;
@@ -34,11 +35,21 @@ final class PathFunctions {
   static boolean touch(String name, @Nullable Long atime, @Nullable Long mtime) throws IOException {
     Path path = HostPaths.of(name);
     if (!Files.exists(path)) {
-      Files.newOutputStream(path, StandardOpenOption.CREATE, StandardOpenOption.APPEND).close();
+      create(path);
     }
     Files.getFileAttributeView(path, BasicFileAttributeView.class)
         .setTimes(timeOrNow(mtime), timeOrNow(atime), null);
     return true;
+  }
+
+  /** Never harms a file that someone else has just made. */
+  private static void create(Path path) throws IOException {
+    try (PathLock turn = PathLock.acquire(path)) {
+      if (!Files.exists(path)) {
+        Files.newOutputStream(path, StandardOpenOption.CREATE, StandardOpenOption.APPEND).close();
+        Mode.ofNewFile().applyTo(path);
+      }
+    }
   }
 
   private static FileTime timeOrNow(@Nullable Long seconds) {

@@ -17,8 +17,8 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Replaces a file so that a reader sees all of the old one or all of the new one.
@@ -56,18 +56,15 @@ public final class AtomicFile {
       overwrite(path, content, permissions);
       return;
     }
-    FileStat kept = old != null && old.isFile() ? old : null;
-    Permissions wanted =
-        kept == null ? Umask.forNew(permissions, 0666) : permissions.or(Permissions.of(kept));
-    if (wanted.equals(Permissions.UNMANAGED)) {
-      createPlain(path, content);
+    if (old == null || old.isLink()) {
+      create(path, content, Umask.forNew(permissions, 0666));
       return;
     }
     Path staging = stagingBeside(path);
     Path draft = staging.resolve("new");
     try {
-      fill(draft, content, path, kept);
-      wanted.applyTo(draft);
+      fill(draft, content, path, old);
+      permissions.or(Permissions.of(old)).applyTo(draft);
       publish(draft, path, permissions);
     } finally {
       Files.deleteIfExists(draft);
@@ -76,24 +73,34 @@ public final class AtomicFile {
   }
 
   /**
-   * Its draft has the final owner and mode from the start, and removing a private directory costs
-   * more than the write.
+   * With no attributes to copy, the draft can be private itself, which is faster than a directory.
    */
-  private static void createPlain(Path path, Writer content) throws IOException {
+  private static void create(Path path, Writer content, Permissions permissions)
+      throws IOException {
     Path draft = temporaryName(path);
     try {
-      try (OutputStream out = openNew(draft, path)) {
+      try (OutputStream out = openNew(draft, path, permissions.mode() != null)) {
         content.writeTo(out);
       }
-      publish(draft, path, Permissions.UNMANAGED);
+      if (!permissions.equals(Permissions.UNMANAGED)) {
+        permissions.applyTo(draft);
+      }
+      publish(draft, path, permissions);
     } finally {
       Files.deleteIfExists(draft);
     }
   }
 
-  private static OutputStream openNew(Path draft, Path path) throws IOException {
+  private static OutputStream openNew(Path draft, Path path, boolean closed) throws IOException {
     try {
-      return Files.newOutputStream(draft, CREATE_NEW, WRITE);
+      return closed
+          ? Channels.newOutputStream(
+              FileChannel.open(
+                  draft,
+                  Set.of(CREATE_NEW, WRITE),
+                  PosixFilePermissions.asFileAttribute(
+                      PosixFilePermissions.fromString("rw-------"))))
+          : Files.newOutputStream(draft, CREATE_NEW, WRITE);
     } catch (FileSystemException failure) {
       throw about(path, failure);
     }
@@ -144,9 +151,8 @@ public final class AtomicFile {
     }
   }
 
-  private static void fill(Path draft, Writer content, Path path, @Nullable FileStat old)
-      throws IOException {
-    if (old != null && old.size() <= LARGEST_WITH_ATTRIBUTES && Files.isReadable(path)) {
+  private static void fill(Path draft, Writer content, Path path, FileStat old) throws IOException {
+    if (old.size() <= LARGEST_WITH_ATTRIBUTES && Files.isReadable(path)) {
       Files.copy(path, draft, StandardCopyOption.COPY_ATTRIBUTES, NOFOLLOW_LINKS);
       if (!Files.isWritable(draft)) {
         new Mode(old.mode().bits() | 0200).applyTo(draft);
@@ -155,10 +161,8 @@ public final class AtomicFile {
     try (FileChannel channel =
         FileChannel.open(draft, CREATE, WRITE, TRUNCATE_EXISTING, NOFOLLOW_LINKS)) {
       content.writeTo(Channels.newOutputStream(channel));
-      if (old != null) {
-        // Else a power cut could leave an empty file where a good one was.
-        channel.force(false);
-      }
+      // Else a power cut could leave an empty file where a good one was.
+      channel.force(false);
     }
   }
 

@@ -96,8 +96,19 @@ public record Permissions(@Nullable String user, @Nullable String group, @Nullab
     }
     if (!stat.isLink()) {
       // Also after a change of owner alone, which clears the setuid and setgid bits.
-      (mode == null ? stat.mode() : mode).applyTo(path);
+      setMode(path, stat, mode == null ? stat.mode() : mode);
     }
     return changes;
+  }
+
+  /**
+   * Where it can, it fails rather than follow a link that someone has just put in the path's place.
+   */
+  private static void setMode(Path path, FileStat stat, Mode wanted) throws IOException {
+    if ((stat.isFile() || stat.isDirectory()) && Files.isReadable(path)) {
+      Files.setAttribute(path, "unix:mode", wanted.bits(), NOFOLLOW_LINKS);
+    } else {
+      wanted.applyTo(path);
+    }
   }
 }

@@ -35,6 +35,24 @@ public final class MinionConfig {
        "disable_states": [], "disabled_requisites": [], "log_level": "warning"}
       """;
 
+  /**
+   * Options that a function checks when it needs them; naming them here keeps them out of the
+   * warnings.
+   */
+  private static final List<String> READ_LATER =
+      List.of(
+          "ca_bundle",
+          "docker.url",
+          "hosts.file",
+          "http_connect_timeout",
+          "http_max_body",
+          "http_request_timeout",
+          "no_proxy",
+          "obfuscate_templates",
+          "proxy_host",
+          "proxy_port",
+          "proxy_username");
+
   private final Config source;
   private final Dict opts;
   private final FileRoots fileRoots;
@@ -86,6 +104,7 @@ public final class MinionConfig {
 
   private static Dict checkedOptions(Config source) {
     Dict options = source.values();
+    READ_LATER.stream().filter(source::has).forEach(key -> options.put(key, source.value(key)));
     Json.parseDict(DEFAULTS)
         .entries()
         .forEach((name, fallback) -> options.put(name, checked(source, name.toString(), fallback)));

@@ -35,10 +35,6 @@ public final class Source {
           hash, null, /* skipVerify= */ false, /* verifySsl= */ true, /* useEtag= */ false);
     }
 
-    public boolean hasHash() {
-      return sourceHash != null && !sourceHash.isEmpty();
-    }
-
     private Trust withHash(String hash) {
       return new Trust(hash, sourceHashName, skipVerify, verifySsl, useEtag);
     }

@@ -1,0 +1,109 @@
+package io.brine.modules.archive;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.brine.modules.file.Workbench;
+import io.brine.modules.fs.FileStat;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
+import org.apache.commons.compress.archivers.tar.TarArchiveOutputStream;
+import org.apache.commons.compress.archivers.tar.TarConstants;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class ExtractedStateTest {
+  private static final String STATE = "archive.extracted";
+  private Workbench bench;
+
+  @BeforeEach
+  void setUp(@TempDir Path directory) throws IOException {
+    bench = new Workbench(directory);
+    bench.write("app/f", "one\n");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"a.tar, tar cf", "a.tar.xz, tar cJf", "a.zip, zip -qr"})
+  void unpacksWhatTheRealToolsMake(String archive, String tool) throws IOException {
+    bench.shell(tool + " " + archive + " app");
+
+    bench.converge(STATE, "name: $W/out, source: $W/" + archive);
+
+    assertThat(bench.read("out/app/f")).isEqualTo("one\n");
+    assertThat(bench.call("archive.list", "name: $W/" + archive)).hasToString("['app/', 'app/f']");
+  }
+
+  @Test
+  void aNewHashExtractsAgain() throws IOException {
+    for (String text : List.of("one\n", "two\n")) {
+      bench.write("app/f", text);
+      bench.shell("tar czf a.tgz app; sha256sum a.tgz > sums");
+
+      bench.converge(
+          STATE, "name: $W/out, source: $W/a.tgz, source_hash: $W/sums, source_hash_update: true");
+
+      assertThat(bench.read("out/app/f")).isEqualTo(text);
+    }
+  }
+
+  @Test
+  void aCutArchiveChangesNothing() {
+    bench.shell("seq 100000 > app/long; tar czf - app | head -c 50000 > a.tgz");
+
+    assertThat(bench.refusal(STATE, "name: $W/out, source: $W/a.tgz")).contains("Unable to list");
+    assertThat(bench.work.resolve("out")).doesNotExist();
+  }
+
+  @Test
+  void optionsAreCarriedOutOrRefusedByName() {
+    bench.shell("touch app/x.md; tar cf a.tar app");
+
+    bench.converge(
+        STATE,
+        "name: $W/out, source: $W/a.tar, enforce_toplevel: false, options: \"z --strip 1 --exclude='*.md'\"");
+
+    assertThat(bench.shell("ls out")).isEqualTo("f");
+    assertThat(bench.refusal(STATE, "name: $W/out, source: $W/a.tar, options: --absolute-names"))
+        .contains("'--absolute-names'");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "../app/f",
+    "in/../../app/f",
+    "link->../app link/f",
+    "hard=>../app/f",
+    "link->../app hard=>link/f"
+  })
+  void noEntryLeavesTheTarget(String entries) throws IOException {
+    try (TarArchiveOutputStream tar =
+        new TarArchiveOutputStream(Files.newOutputStream(bench.work.resolve("a.tar")))) {
+      for (String entry : entries.split(" ", -1)) {
+        tar.putArchiveEntry(entry(entry));
+        tar.closeArchiveEntry();
+      }
+    }
+
+    assertThat(bench.refusal(STATE, "name: $W/out, source: $W/a.tar, enforce_toplevel: false"))
+        .contains("leads out of the target");
+    assertThat(bench.read("app/f")).isEqualTo("one\n");
+    assertThat(FileStat.of(bench.work.resolve("app/f")).links()).isOne();
+  }
+
+  private static TarArchiveEntry entry(String text) {
+    String[] parts = text.split("[-=]>", -1);
+    if (parts.length == 1) {
+      return new TarArchiveEntry(text);
+    }
+    TarArchiveEntry link =
+        new TarArchiveEntry(
+            parts[0], text.contains("->") ? TarConstants.LF_SYMLINK : TarConstants.LF_LINK);
+    link.setLinkName(parts[1]);
+    return link;
+  }
+}

@@ -1,0 +1,73 @@
+package io.brine.modules.x509;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.brine.modules.api.StateResult;
+import io.brine.modules.file.Workbench;
+import io.brine.sls.value.Dict;
+import java.io.IOException;
+import java.nio.file.Path;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class X509Test {
+  private static final String KEY = "x509.private_key_managed";
+  private static final String CERTIFICATE = "x509.certificate_managed";
+  private Workbench bench;
+
+  @BeforeEach
+  void setUp(@TempDir Path directory) throws IOException {
+    bench = new Workbench(directory);
+  }
+
+  @Test
+  void anAuthorityIssuesAndReissuesACertificate() {
+    bench.converge(KEY, "name: $W/ca.key, algo: ec, passphrase: secret");
+    bench.converge(KEY, "name: $W/web.key, bits: 2048");
+    String signer = "signing_private_key: $W/ca.key, signing_private_key_passphrase: secret";
+    bench.converge(
+        CERTIFICATE,
+        "name: $W/ca.crt, CN: Test CA, O: 'A/B, Inc', basicConstraints: 'critical CA:true', "
+            + signer);
+    String web =
+        "name: $W/web.crt, CN: web, public_key: $W/web.key, signing_cert: $W/ca.crt, " + signer;
+    bench.converge(CERTIFICATE, web + ", subjectAltName: 'DNS:a.test'");
+
+    StateResult changed =
+        bench.converge(CERTIFICATE, web + ", subjectAltName: 'DNS:b.test', days_valid: 20");
+
+    assertThat(changed.changes().dict("Status").text("Old", "")).contains("Extensions");
+    assertThat(bench.shell("openssl verify -CAfile ca.crt -verify_hostname b.test web.crt"))
+        .endsWith("OK");
+    assertThat(
+            bench
+                .predict(CERTIFICATE, web + ", subjectAltName: 'DNS:b.test', days_remaining: 30")
+                .changes()
+                .toString())
+        .contains("needs renewal");
+    assertThat(
+            ((Dict) bench.call("x509.read_certificate", "certificate: $W/web.crt"))
+                .dict("Issuer")
+                .text("O", ""))
+        .isEqualTo("A/B, Inc");
+    assertThat(bench.refusal(CERTIFICATE, web + ", ca_server: ca")).contains("'ca_server'");
+  }
+
+  @Test
+  void aKeyIsPrivateAndIsNotReplacedByMistake() throws IOException {
+    bench.converge(KEY, "name: $W/key, algo: ed25519, passphrase: secret");
+    String key = bench.read("key");
+
+    assertThat(bench.refusal(KEY, "name: $W/key, algo: ed25519, passphrase: wrong"))
+        .contains("overwrite");
+    assertThat(bench.read("key")).isEqualTo(key);
+    assertThat(bench.mode("key")).isEqualTo("0600");
+
+    bench.write("copy", "old\n");
+    StateResult copied =
+        bench.converge("x509.pem_managed", "name: $W/copy, text: '" + key.replace('\n', ' ') + "'");
+    assertThat(bench.read("copy")).isEqualTo(key);
+    assertThat(copied.changes().toString()).doesNotContain("BEGIN");
+  }
+}
