@@ -166,9 +166,9 @@ public final class JobCache {
     log.replay(
         run.jid(),
         run.partition(),
-        run.firstOffset(),
-        run.firstOffset(),
-        record -> {
+        run.requestOffset(),
+        run.requestOffset(),
+        (record, offset) -> {
           if (record.getBody() instanceof RunState state && state.getRequest() != null) {
             found.add(state.getRequest());
           }
@@ -213,7 +213,7 @@ public final class JobCache {
   private void advance(Run run, long offset, RunRecord record) {
     count(run, -1);
     liveBytes -= run.weight();
-    run.apply(record, liveBytes + run.weight() < MAX_LIVE_BYTES);
+    run.apply(record, offset, liveBytes + run.weight() < MAX_LIVE_BYTES);
     if (!run.finished()) {
       count(run, 1);
       liveBytes += run.weight();
@@ -231,7 +231,7 @@ public final class JobCache {
     finished.runOf(record.getJid()).ifPresent(entry -> entry.lastOffset = offset);
     Run run = recent.get(record.getJid());
     if (run != null) {
-      run.apply(record, false);
+      run.apply(record, offset, false);
     }
   }
 
@@ -279,7 +279,7 @@ public final class JobCache {
         entry.partition,
         entry.firstOffset,
         lastOffset,
-        record -> {
+        (record, offset) -> {
           if (found.isEmpty()
               && record.getBody() instanceof RunState state
               && state.getRequest() != null) {
@@ -291,7 +291,7 @@ public final class JobCache {
                     state.getAcceptedAt(),
                     Listing.of(state.getRequest())));
           }
-          found.forEach(run -> run.apply(record, run.weight() < MAX_REPLAYED_BYTES));
+          found.forEach(run -> run.apply(record, offset, run.weight() < MAX_REPLAYED_BYTES));
         });
     return found.stream().findFirst();
   }

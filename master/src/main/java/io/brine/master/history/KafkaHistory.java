@@ -12,7 +12,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Consumer;
+import java.util.function.ObjLongConsumer;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
@@ -59,7 +59,7 @@ public final class KafkaHistory implements RunLog, AutoCloseable {
 
   @Override
   public synchronized void replay(
-      String jid, int partition, long first, long last, Consumer<RunRecord> receiver) {
+      String jid, int partition, long first, long last, ObjLongConsumer<RunRecord> receiver) {
     TopicPartition source = new TopicPartition(bus.name(Topic.RUNS), partition);
     KafkaConsumer<String, byte[]> consumer = reader();
     consumer.assign(List.of(source));
@@ -71,7 +71,7 @@ public final class KafkaHistory implements RunLog, AutoCloseable {
       }
       for (ConsumerRecord<String, byte[]> record : consumer.poll(Duration.ofMillis(100))) {
         if (record.offset() <= last && jid.equals(record.key())) {
-          receiver.accept(bus.codec().decode(record.value(), RunRecord.class));
+          receiver.accept(bus.codec().decode(record.value(), RunRecord.class), record.offset());
         }
       }
     }

@@ -49,6 +49,7 @@ public final class Run {
   private String reason = "";
   private boolean held;
   private @Nullable Output errors;
+  private long requestOffset;
   private long updatedAt;
   private long version;
   private long weight = ENTRY_BYTES;
@@ -57,6 +58,7 @@ public final class Run {
     this.jid = jid;
     this.partition = partition;
     this.firstOffset = firstOffset;
+    this.requestOffset = firstOffset;
     this.acceptedAt = acceptedAt;
     this.listing = listing;
   }
@@ -72,6 +74,11 @@ public final class Run {
 
   long firstOffset() {
     return firstOffset;
+  }
+
+  /** Where the request was last announced; retention may have removed the first time. */
+  synchronized long requestOffset() {
+    return requestOffset;
   }
 
   public long acceptedAt() {
@@ -210,16 +217,17 @@ public final class Run {
   }
 
   /** Unless there is {@code room}, only the offset of a return is kept. */
-  synchronized void apply(RunRecord record, boolean room) {
+  synchronized void apply(RunRecord record, long offset, boolean room) {
     Object body = record.getBody();
     if (body instanceof RunState state) {
       status = state.getStatus();
       reason = state.getReason();
       held = state.getHeld();
+      requestOffset = state.getRequest() == null ? requestOffset : offset;
       errors = state.getErrors() == null ? errors : state.getErrors();
     } else if (body instanceof Plan planned) {
+      weight += plan.isEmpty() ? 4L * ENTRY_BYTES * planned.getSteps().size() : 0;
       plan = List.copyOf(planned.getSteps());
-      weight += 4L * ENTRY_BYTES * plan.size();
     } else if (body instanceof StepState state) {
       applyStep(state, record.getTime(), room);
     } else if (body instanceof TargetState state) {
@@ -231,6 +239,10 @@ public final class Run {
   }
 
   private void applyStep(StepState state, long time, boolean room) {
+    if (isRepeat(state, step(state.getStep()))) {
+      return;
+    }
+
     if (state.getStatus() == StepStatus.RUNNING) {
       runningSteps.add(state.getStep());
     } else {
@@ -238,6 +250,16 @@ public final class Run {
     }
     state.setOutput(kept(state.getOutput(), room));
     steps.put(state.getStep(), new StepView(state, state.getResult() == null ? 0 : time));
+  }
+
+  /** A long-lived run is announced anew, without the reasons and returns that are known here. */
+  private static boolean isRepeat(StepState state, StepView known) {
+    StepState before = known.state();
+    return known.ended()
+        || (state.getReason().isEmpty()
+            && state.getStatus() == before.getStatus()
+            && state.getAttempt() == before.getAttempt()
+            && state.getJids().equals(before.getJids()));
   }
 
   private void applyTargets(TargetState state, @Nullable Output output) {

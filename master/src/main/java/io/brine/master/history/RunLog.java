@@ -2,7 +2,7 @@ package io.brine.master.history;
 
 import io.brine.schemas.RunRecord;
 import java.util.Optional;
-import java.util.function.Consumer;
+import java.util.function.ObjLongConsumer;
 
 /** The topics behind the job cache, for what it does not keep in memory. */
 public interface RunLog {
@@ -10,9 +10,10 @@ public interface RunLog {
   void catchUp();
 
   /**
-   * Hands over the records of one run that lie between two offsets of {@code runs}, both included.
+   * Hands over the records of one run, with their offsets, that lie between two offsets of {@code
+   * runs}, both included.
    */
-  void replay(String jid, int partition, long first, long last, Consumer<RunRecord> reader);
+  void replay(String jid, int partition, long first, long last, ObjLongConsumer<RunRecord> reader);
 
   /**
    * The whole output of the report at this offset of {@code returns}, unless retention has removed

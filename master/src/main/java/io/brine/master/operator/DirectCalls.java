@@ -23,9 +23,14 @@ import java.util.Set;
  * events.
  */
 record DirectCalls(Runners runners, Runners wheel, EventSink events) {
-  /** Their returns hold private keys. */
+  /** Their returns hold private keys, or pillar. */
   private static final Set<String> SECRET_RETURNS =
-      Set.of("key.gen", "key.gen_accept", "key.client");
+      Set.of(
+          "key.gen",
+          "key.gen_accept",
+          "key.client",
+          "state.orchestrate_show_sls",
+          "state.orch_show_sls");
 
   void requireAvailable(MasterClient client, String function) {
     table(client).table().get(function);

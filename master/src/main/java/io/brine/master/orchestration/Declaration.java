@@ -13,6 +13,7 @@ import java.util.List;
  * @param tag the key of its result
  * @param function such as {@code salt.state}
  * @param runners for {@code salt.parallel_runners}, the IDs of its children
+ * @param runnersDone those that a retry leaves out, because they have succeeded
  */
 record Declaration(
     String tag,
@@ -21,6 +22,7 @@ record Declaration(
     String function,
     Role role,
     List<String> runners,
+    List<String> runnersDone,
     List<String> warnings) {
   private static final int VERSION = 1;
 
@@ -42,6 +44,7 @@ record Declaration(
         fields.text("function", ""),
         Role.valueOf(fields.text("role", Role.STATE.name())),
         options.names("runners"),
+        options.names("runners_done"),
         options.names("warnings"));
   }
 
@@ -57,13 +60,16 @@ record Declaration(
     if (!runners.isEmpty()) {
       fields.put("runners", Value.ofStrings(runners));
     }
+    if (!runnersDone.isEmpty()) {
+      fields.put("runners_done", Value.ofStrings(runnersDone));
+    }
     if (!warnings.isEmpty()) {
       fields.put("warnings", Value.ofStrings(warnings));
     }
     return Json.write(fields);
   }
 
-  Declaration withRunners(List<String> ids) {
-    return new Declaration(tag, sls, name, function, role, ids, warnings);
+  Declaration withRunners(List<String> ids, List<String> done) {
+    return new Declaration(tag, sls, name, function, role, ids, done, warnings);
   }
 }

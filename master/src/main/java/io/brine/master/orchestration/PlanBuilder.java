@@ -108,6 +108,7 @@ final class PlanBuilder {
             chunk.qualifiedFunction(),
             role,
             action.runners(),
+            List.of(),
             action.warnings());
     steps.add(step.setAction(action.work()).setDeclaration(declaration.toJson()).build());
   }

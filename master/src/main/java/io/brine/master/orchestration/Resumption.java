@@ -76,42 +76,46 @@ final class Resumption {
 
   private void resumeChildren(Step step, Children children, Children earlierChildren, int index) {
     Declaration declaration = Declaration.of(step);
-    List<String> earlierIds = Declaration.of(earlier.plan().get(index)).runners();
-    List<String> jids = earlier.step(index).state().getJids();
+    Declaration before = Declaration.of(earlier.plan().get(index));
+    if (declaration.runners().isEmpty()) {
+      children.getWorks().forEach(only -> resumeNested(only, earlierChildren, index, 0));
+      return;
+    }
     List<Object> works = new ArrayList<>();
-    List<String> ids = new ArrayList<>();
+    List<String> due = new ArrayList<>();
+    List<String> done = new ArrayList<>();
     for (int i = 0; i < children.getWorks().size(); i++) {
-      Object work = children.getWorks().get(i);
-      int was =
-          declaration.runners().isEmpty() ? 0 : earlierIds.indexOf(declaration.runners().get(i));
-      Optional<Run> child =
-          was >= 0 && was < jids.size() ? cache.find(jids.get(was)) : Optional.empty();
-      boolean succeeded = child.filter(run -> run.status() == RunStatus.SUCCEEDED).isPresent();
-      if (work instanceof Orchestration nested) {
-        nested.setRetryOf(
-            child.map(Run::jid).orElseGet(() -> inheritedRetry(earlierChildren, was)));
-      } else if (succeeded
-          || (was < 0 && declaration.runners().size() > earlierIds.size() && isRetry())) {
-        continue;
+      String id = declaration.runners().get(i);
+      int place = before.runners().indexOf(id);
+      if (before.runnersDone().contains(id)
+          || child(index, place).filter(run -> run.status() == RunStatus.SUCCEEDED).isPresent()) {
+        done.add(id);
+      } else {
+        resumeNested(children.getWorks().get(i), earlierChildren, index, place);
+        works.add(children.getWorks().get(i));
+        due.add(id);
       }
-      works.add(work);
-      declaration.runners().stream().skip(i).limit(1).forEach(ids::add);
     }
     step.setAction(new Children(works));
-    step.setDeclaration(declaration.withRunners(ids).toJson());
+    step.setDeclaration(declaration.withRunners(due, done).toJson());
   }
 
-  /** A retry that never reached this child hands on what it was to skip. */
-  private static String inheritedRetry(Children earlierChildren, int was) {
-    boolean known = was >= 0 && was < earlierChildren.getWorks().size();
-    return known && earlierChildren.getWorks().get(was) instanceof Orchestration nested
-        ? nested.getRetryOf()
-        : "";
+  /** An earlier child that never got as far as a plan hands on what it was to skip. */
+  private void resumeNested(Object work, Children earlierChildren, int index, int place) {
+    boolean known = place >= 0 && place < earlierChildren.getWorks().size();
+    if (known
+        && work instanceof Orchestration nested
+        && earlierChildren.getWorks().get(place) instanceof Orchestration before) {
+      nested.setRetryOf(
+          child(index, place)
+              .filter(run -> !run.plan().isEmpty())
+              .map(Run::jid)
+              .orElse(before.getRetryOf()));
+    }
   }
 
-  /** A runner that an earlier retry left out had succeeded before it. */
-  private boolean isRetry() {
-    return cache.request(earlier).getWork() instanceof Orchestration work
-        && !work.getRetryOf().isEmpty();
+  private Optional<Run> child(int index, int place) {
+    List<String> jids = earlier.step(index).state().getJids();
+    return place >= 0 && place < jids.size() ? cache.find(jids.get(place)) : Optional.empty();
   }
 }

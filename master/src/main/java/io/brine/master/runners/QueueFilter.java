@@ -13,6 +13,7 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Picks among waiting requests. A filter that is not given lets everything through. */
@@ -38,8 +39,12 @@ record QueueFilter(
         .filter(run -> jid == null || jids.contains(run.jid()))
         .filter(run -> source == null || source == run.listing().source())
         .filter(run -> run.listing().functions().stream().anyMatch(function::matches))
-        .filter(run -> Arrays.stream(run.listing().sls().split(",", -1)).anyMatch(states::matches))
+        .filter(run -> sls == null || names(run).anyMatch(states::matches))
         .sorted(Comparator.comparingLong(Run::acceptedAt))
         .toList();
+  }
+
+  private static Stream<String> names(Run run) {
+    return Arrays.stream(run.listing().sls().split(",", -1)).filter(name -> !name.isEmpty());
   }
 }

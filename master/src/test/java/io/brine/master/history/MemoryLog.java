@@ -7,8 +7,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Consumer;
-import java.util.stream.IntStream;
+import java.util.function.ObjLongConsumer;
 
 /**
  * The {@code runs} and {@code returns} topics of one partition, in memory, with a cache that
@@ -50,12 +49,14 @@ public final class MemoryLog implements RunLog {
   public void catchUp() {}
 
   @Override
-  public void replay(String jid, int partition, long first, long last, Consumer<RunRecord> reader) {
+  public void replay(
+      String jid, int partition, long first, long last, ObjLongConsumer<RunRecord> reader) {
     replays++;
-    IntStream.rangeClosed((int) first, (int) last)
-        .mapToObj(this::at)
-        .filter(record -> record.getJid().equals(jid))
-        .forEach(reader);
+    for (int offset = (int) first; offset <= last; offset++) {
+      if (at(offset).getJid().equals(jid)) {
+        reader.accept(at(offset), offset);
+      }
+    }
   }
 
   @Override

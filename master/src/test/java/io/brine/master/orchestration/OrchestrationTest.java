@@ -11,6 +11,7 @@ import io.brine.sls.value.None;
 import io.brine.sls.value.Seq;
 import io.brine.sls.value.Value;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
@@ -267,6 +268,35 @@ class OrchestrationTest {
     fleet.down.clear();
     assertThat(fleet.retry(second).status()).isEqualTo(RunStatus.SUCCEEDED);
     assertThat(fleet.lines()).containsExactly("first", "inner", "web1 -", "web2 -", "last");
+  }
+
+  @Test
+  void aRetryLeavesOutTheParallelRunnersThatSucceeded() throws IOException {
+    fleet
+        .sls("fragile", "fragile: {cmd.run: [{name: test -e DIR/mended}]}")
+        .sls(
+            "main",
+            """
+        both: {salt.parallel_runners: [{runners: {a: [{name: state.orch}, {arg: [mark]}], b: [{name: state.orch}, {arg: [fragile]}]}}]}
+        """);
+    Run second = fleet.retry(fleet.run("state.orchestrate", "main"));
+    assertThat(fleet.steps(second).dict("both").text("comment", "")).isEqualTo("Runner b failed.");
+    Files.createFile(directory.resolve("mended"));
+    assertThat(fleet.retry(second).status()).isEqualTo(RunStatus.SUCCEEDED);
+    assertThat(fleet.lines()).containsExactly("master -");
+  }
+
+  @Test
+  void aRunThatIsAnnouncedAnewKeepsItsResults() throws IOException {
+    Dict steps =
+        orchestrate(
+            """
+        early: {salt.runner: [{name: test.arg}, {arg: [1]}]}
+        gate: {brine.approval: [{timeout: 3d}]}
+        """);
+    assertThat(steps.dict("early").dict("changes"))
+        .isEqualTo(yaml("return: {args: [1], kwargs: {}}"));
+    assertThat(column(steps, "result")).isEqualTo(yaml("{early: true, gate: false}"));
   }
 
   @Test

@@ -27,7 +27,7 @@ final class MinionId {
     String generated = generate(config);
     Optional<String> configured = config.text("id").filter(id -> !id.isBlank());
     if (configured.isPresent() || !suffix.isEmpty()) {
-      return configured.orElse(generated) + suffix;
+      return configured.orElse(generated + suffix);
     }
     Path file = config.directory().resolve("minion_id");
     if (caching && Files.isRegularFile(file)) {

@@ -206,7 +206,8 @@ final class Runs {
     if (plan != null && request.getWork() instanceof Orchestration) {
       turn.outbox.announce(run.getJid(), plan);
     }
-    for (int index : run.getOpen()) {
+    // The ended steps too, so that a retry still knows which have succeeded.
+    for (int index = 0; plan != null && index < run.getCursor(); index++) {
       turn.outbox.announceStep(turn.step(run.getJid(), index), "", List.of(), null);
     }
   }
