@@ -42,8 +42,12 @@ final class SerializeState {
       boolean mergeIfExists,
       DataFormat format,
       ManagedFile.Options options,
-      @Keywords Dict ignored)
+      @Keywords Dict others)
       throws IOException {
+    if (others.flag("deserializer_opts")) {
+      throw new InvocationException(
+          "The argument 'deserializer_opts' of file.serialize is not supported");
+    }
     Path path = HostPaths.absolute(name);
     if (!create && !Files.isRegularFile(path)) {
       return StateResult.unchanged("File " + path + " is not present and is not set for creation");
