@@ -22,7 +22,7 @@ public final class Soak {
   private static final Duration PATIENCE = Duration.ofMinutes(3);
 
   /** The minion's idle threads end after this long. */
-  private static final Duration SETTLING = Duration.ofSeconds(65);
+  private static final Duration SETTLING = Duration.ofSeconds(12);
 
   private static final String SETTINGS =
       """

@@ -117,6 +117,15 @@ class MinionIT {
   }
 
   @Test
+  void aJobThatReadsTheMinionsLockDoesNotMakeItLookDead() {
+    String proc = FLEET.path("hosts/web1/var/cache/brine/minion/proc").toString();
+    Seq locks = (Seq) run("file.find", proc, "name=alive.lock").get("web1");
+    run("file.read", locks.get(0).toString());
+    FLEET.call("web1", "test.ping").ok();
+    assertThat(Path.of(locks.get(0).toString())).exists();
+  }
+
+  @Test
   void aCallThatAStateStartedSharesItsTurn() throws Exception {
     String call =
         TestFleet.checkout().resolve("bin/brine-call") + " -c " + FLEET.path("hosts/web1/etc");

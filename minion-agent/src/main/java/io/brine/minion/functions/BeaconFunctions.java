@@ -152,7 +152,7 @@ final class BeaconFunctions {
     return items;
   }
 
-  private Dict switchBeacon(JobContext job, String name, boolean on, Options options) {
+  Dict switchBeacon(JobContext job, String name, boolean on, Options options) {
     String verb = on ? "Enabled" : "Disabled";
     String predicted = "Beacon " + name + " would be " + (on ? "enabled." : "disabled.");
     return find(job, name)

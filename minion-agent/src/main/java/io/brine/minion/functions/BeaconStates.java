@@ -56,40 +56,28 @@ final class BeaconStates {
 
   @Exposed(name = "beacon.enabled", doc = "Lets a beacon run.")
   StateResult enabled(JobContext job, String name) {
-    return settled(job, name, true)
-        .orElseGet(
-            () ->
-                changed(
-                    job,
-                    beacons.enableBeacon(job, name, options(job)),
-                    "Enabled " + name + " from beacons",
-                    name,
-                    "enabled"));
+    return switched(job, name, true, "Enabled " + name + " from beacons");
   }
 
   @Exposed(name = "beacon.disabled", doc = "Keeps a beacon from running.")
   StateResult disabled(JobContext job, String name) {
-    return settled(job, name, false)
-        .orElseGet(
-            () ->
-                changed(
-                    job,
-                    beacons.disableBeacon(job, name, options(job)),
-                    "Disabled beacon " + name + ".",
-                    name,
-                    "disabled"));
+    return switched(job, name, false, "Disabled beacon " + name + ".");
   }
 
-  /** The result, if there is nothing to switch. */
-  private Optional<StateResult> settled(JobContext job, String name, boolean on) {
+  private StateResult switched(JobContext job, String name, boolean on, String comment) {
     Optional<Value> definition = beacons.find(job, name);
     if (definition.isEmpty()) {
-      return Optional.of(StateResult.unchanged(name + " not a configured beacon"));
+      return StateResult.unchanged(name + " not a configured beacon");
     }
-    boolean isOn = BeaconSpec.flatten(definition.get()).get("enabled", Value.of(true)).truthy();
-    return isOn == on
-        ? Optional.of(StateResult.unchanged("Job " + name + " in correct state"))
-        : Optional.empty();
+    if (BeaconSpec.flatten(definition.get()).get("enabled", Value.of(true)).truthy() == on) {
+      return StateResult.unchanged("Job " + name + " in correct state");
+    }
+    return changed(
+        job,
+        beacons.switchBeacon(job, name, on, options(job)),
+        comment,
+        name,
+        on ? "enabled" : "disabled");
   }
 
   private static StateResult changed(

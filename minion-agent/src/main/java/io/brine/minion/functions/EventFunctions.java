@@ -77,7 +77,7 @@ final class EventFunctions {
         .events()
         .ifPresent(
             events -> events.send(tag, data, preload == null ? new Dict() : preload, lineage));
-    return true;
+    return agent.events().isPresent();
   }
 
   @Exposed(

@@ -8,8 +8,12 @@ import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /**
  * This process's directory among those of the daemon and of each {@code brine-call}.
@@ -20,6 +24,9 @@ import java.util.Optional;
 public final class Workspace implements AutoCloseable {
   private static final String DAEMON = "minion-";
   private static final String LOCK = "alive.lock";
+
+  private static final Pattern NAME = Pattern.compile("\\w+-(\\d{1,18})-.*");
+  private static final Duration LONGEST_START = Duration.ofMinutes(1);
 
   private final Path root;
   private final Path own;
@@ -84,12 +91,26 @@ public final class Workspace implements AutoCloseable {
       return true;
     }
     try (FileChannel probe = FileChannel.open(directory.resolve(LOCK), StandardOpenOption.READ)) {
-      return probe.tryLock(0, Long.MAX_VALUE, true) == null;
+      return probe.tryLock(0, Long.MAX_VALUE, true) == null || ownerRuns(directory);
     } catch (OverlappingFileLockException e) {
       return true;
     } catch (IOException e) {
       return Files.exists(directory.resolve(LOCK));
     }
+  }
+
+  /** POSIX drops a process's lock when any of its jobs reads the file, as a backup may. */
+  private static boolean ownerRuns(Path directory) throws IOException {
+    Instant made = Files.getLastModifiedTime(directory.resolve(LOCK)).toInstant();
+    Matcher name = NAME.matcher(SharedFiles.name(directory));
+    return name.matches()
+        && ProcessHandle.of(Long.parseLong(name.group(1)))
+            .filter(process -> !process.equals(ProcessHandle.current()))
+            .map(ProcessHandle::info)
+            .filter(info -> info.command().equals(ProcessHandle.current().info().command()))
+            .flatMap(ProcessHandle.Info::startInstant)
+            .filter(start -> start.isBefore(made) && start.isAfter(made.minus(LONGEST_START)))
+            .isPresent();
   }
 
   static void remove(Path directory) {

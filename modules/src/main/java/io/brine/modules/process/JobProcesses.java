@@ -13,7 +13,8 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
+import java.util.concurrent.SynchronousQueue;
+import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -205,10 +206,15 @@ public final class JobProcesses {
         Objects.requireNonNullElse(cancelReason, "The job was interrupted"));
   }
 
-  /** Holds the threads that serve pipes, which end after a minute without work. */
+  /** Holds the threads that serve pipes, which end after five seconds without work. */
   private static final class Pipes {
     static final ExecutorService THREADS =
-        Executors.newCachedThreadPool(
+        new ThreadPoolExecutor(
+            0,
+            Integer.MAX_VALUE,
+            5,
+            TimeUnit.SECONDS,
+            new SynchronousQueue<>(),
             work -> {
               Thread thread = new Thread(work, "command-pipe");
               thread.setDaemon(true);
