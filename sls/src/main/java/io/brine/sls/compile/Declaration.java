@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 
 /**
@@ -15,6 +16,9 @@ import java.util.function.Consumer;
  * function and its arguments, beside {@code __sls__} and {@code __env__}.
  */
 record Declaration(String id, Dict body, Source source) {
+  private static final Set<String> SHARED =
+      Set.of("require", "require_in", "watch", "watch_in", "onchanges", "onchanges_in");
+
   /**
    * Brings the short forms to the long one, in a body that shares no list of arguments with the
    * written one.
@@ -87,6 +91,26 @@ record Declaration(String id, Dict body, Source source) {
               }
             });
     return modules;
+  }
+
+  /**
+   * Swaps each item of a requisite for an equal one that is already known, as these are most of a
+   * large tree's memory.
+   */
+  void shareReferences(Map<Value, Value> known) {
+    for (Seq items : modules().values()) {
+      for (Value item : items) {
+        String key = keyOf(item);
+        if (SHARED.contains(key)
+            && item instanceof Dict argument
+            && argument.get(key) instanceof Seq references
+            && !references.isTuple()) {
+          references
+              .items()
+              .replaceAll(reference -> known.computeIfAbsent(reference, first -> first));
+        }
+      }
+    }
   }
 
   String fault(String message) {

@@ -9,6 +9,7 @@ import io.brine.sls.value.Seq;
 import io.brine.sls.value.Str;
 import io.brine.sls.value.Value;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,6 +24,7 @@ public final class HighState {
   private final Map<String, Declaration> declarations = new LinkedHashMap<>();
   private final List<Declaration> extensions = new ArrayList<>();
   private final Seq exclusions = new Seq();
+  private final Map<Value, Value> references = new HashMap<>();
   private final Set<String> disabledRequisites;
 
   HighState(Dict opts) {
@@ -135,6 +137,7 @@ public final class HighState {
   }
 
   private Declaration declare(Declaration declaration, Consumer<String> errors) {
+    declaration.shareReferences(references);
     Declaration earlier = declarations.putIfAbsent(declaration.id(), declaration);
     if (earlier != null) {
       errors.accept(

@@ -63,10 +63,10 @@ final class Verifier {
       Value item = items.get(at);
       if (item instanceof Str function) {
         functions++;
-        if (function.value().strip().contains(" ")) {
+        if (function.value().strip().chars().anyMatch(Character::isSpaceChar)) {
           report(
-              "The function \"%s\" in state %s has whitespace; is it an argument that lacks its \":\"?"
-                  .formatted(function, subject()),
+              "The function %s in state %s has whitespace; is it an argument that lacks its \":\", or a plain space after it?"
+                  .formatted(function.repr(), subject()),
               module,
               at);
         }

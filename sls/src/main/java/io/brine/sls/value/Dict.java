@@ -7,7 +7,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Python's {@code dict}: it keeps the order of insertion, and any value can be a key. */
 public final class Dict implements Value {
-  private final Map<Value, Value> entries = new LinkedHashMap<>();
+  /** Most mappings in an SLS have one key, and a large tree has millions of them. */
+  private static final int INITIAL_CAPACITY = 4;
+
+  private final Map<Value, Value> entries = new LinkedHashMap<>(INITIAL_CAPACITY);
 
   private boolean ordered;
 

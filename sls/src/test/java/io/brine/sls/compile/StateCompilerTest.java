@@ -134,7 +134,8 @@ class StateCompilerTest {
       a: text                                     | is not a dictionary
       a: {test.nop: }                             | trailing colon
       a: {test: [name: b]}                        | No function declared
-      a: {test.nop: [other]}                      | Too many functions
+      a: {test: [mode 600]}                       | 'mode 600' in state 'a'
+      a: {test.nop: [other]}                       | Too many functions
       a: {test.nop: [], test.fail: []}            | multiple state declarations of the same type
       a: {test.nop: [names: b]}                   | 'names' argument
       a: {test.nop: [require: [pkg.installed: b]]} | did you mean 'pkg'?
