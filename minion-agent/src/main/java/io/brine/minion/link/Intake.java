@@ -55,6 +55,7 @@ final class Intake implements AutoCloseable {
   private OrderVerifier verifier;
   private long position;
   private long probedAt;
+  private long slack;
   private long bookmarkedAt;
   private long keysFetchedAt;
 
@@ -130,8 +131,10 @@ final class Intake implements AutoCloseable {
       read(BUSY_POLL);
     }
     if (position >= end) {
-      backlog.readUpTo(asked);
+      backlog.readUpTo(Math.min(clock.now(), asked + slack));
     }
+    // On a link so slow that no proof is ever recent, the next one is allowed as long again.
+    slack = backlog.needsProof() ? Math.min(clock.now() - asked, BROKER_TIMEOUT.toMillis()) : 0;
   }
 
   private long askForEnd() {
