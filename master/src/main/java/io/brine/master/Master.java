@@ -76,10 +76,10 @@ public final class Master implements AutoCloseable {
   public static Master start(Config source) {
     MasterConfig config = MasterConfig.of(source);
     ReactorConfig rules = ReactorConfig.of(source);
+    requireFreePorts(config);
     source
         .warnings(Stream.of(OPTION_KEYS, MasterConfig.SHARED_KEYS).flatMap(List::stream).toList())
         .forEach(LOG::warn);
-    requireFreePorts(config);
     Master master = new Master();
     try {
       master.assemble(config, rules);

@@ -1,0 +1,321 @@
+package io.brine.it;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.brine.bus.Bus;
+import io.brine.bus.Topic;
+import io.brine.bus.protocol.MasterException;
+import io.brine.bus.protocol.MasterException.Kind;
+import io.brine.bus.protocol.MinionKeys;
+import io.brine.bus.protocol.Protocol;
+import io.brine.bus.protocol.Protocol.FileQuery;
+import io.brine.bus.protocol.Protocol.MineEntry;
+import io.brine.bus.protocol.Protocol.NumberedEvent;
+import io.brine.bus.tls.KeyFiles;
+import io.brine.bus.tls.Pem;
+import io.brine.schemas.DeadLetter;
+import io.brine.sls.value.Dict;
+import io.brine.sls.value.Json;
+import io.brine.sls.value.Seq;
+import io.brine.sls.value.Value;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.cert.X509Certificate;
+import java.util.Base64;
+import java.util.List;
+import java.util.Random;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.AuthorizationException;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+/** A real master, driven through the minion protocol, its broker and its commands. */
+class MasterIT {
+  @RegisterExtension
+  static final TestFleet FLEET =
+      new TestFleet()
+          .master(
+              "{auto_accept: false, autosign_file: autosign, max_pending_keys: 2, presence_events: true, loop_interval: 2}")
+          .file("hosts/master/etc/autosign", "# trusted\nok-*\n")
+          .file("pillar/top.sls", "base: {'ok-db': [db], 'ok-friend': [peers], '*': [all]}")
+          .file(
+              "pillar/peers.sls",
+              "peers: {{ salt.saltutil.runner('mine.get', tgt='ok-*', fun='open') | json }}")
+          .file("pillar/db.sls", "password: hunter2")
+          .file("pillar/all.sls", "me: {{ grains['id'] }}")
+          .file("states/motd/text", "hello");
+
+  private static ClientFiles monitor;
+
+  @BeforeAll
+  static void issueMonitor() {
+    monitor = ClientFiles.issue(FLEET, "monitor", "monitor");
+  }
+
+  @Test
+  void aKeyWaitsIsAcceptedAndStopsWorkingOnOpenConnectionsWhenDeleted() {
+    ScriptedMinion minion = ScriptedMinion.of(FLEET, "new é");
+    assertFails(Kind.NOT_ACCEPTED, minion::connect);
+    monitor.event(
+        "salt/auth",
+        data -> data.text("id", "").equals("new é") && data.text("act", "").equals("pend"));
+    assertThat(FLEET.key("-f", "new*").ok().out())
+        .contains(MinionKeys.open(minion.keyDirectory()).fingerprint());
+
+    FLEET.key("-y", "-a", "new*").ok();
+    Bus bus = minion.client().bus(minion.connect());
+    List<TopicPartition> jobs = bus.topics().partitionsOf(Topic.JOBS);
+    try (var consumer = bus.consumer("test")) {
+      assertThat(consumer.endOffsets(jobs)).hasSameSizeAs(jobs);
+      FLEET.key("-y", "-d", "new*").ok();
+      assertThatThrownBy(() -> consumer.endOffsets(jobs))
+          .isInstanceOf(AuthorizationException.class);
+    }
+    assertFails(Kind.NOT_ACCEPTED, () -> minion.refreshPillar("{}"));
+  }
+
+  @Test
+  void pendingKeysAreBoundedAndRejectedOnesStayOut() {
+    ScriptedMinion first = ScriptedMinion.of(FLEET, "wait1");
+    for (ScriptedMinion minion :
+        List.of(first, ScriptedMinion.of(FLEET, "wait2"), ScriptedMinion.of(FLEET, "wait3"))) {
+      assertFails(Kind.NOT_ACCEPTED, minion::connect);
+    }
+    assertThat(keys("minions_pre")).containsExactly("wait1", "wait2");
+
+    FLEET.key("-y", "-r", "wait*").ok();
+    assertFails(Kind.REJECTED, first::connect);
+  }
+
+  @Test
+  void aSecondClaimantIsDeniedUntilItIsAcceptedInPlaceOfTheFirst() {
+    ScriptedMinion owner = ScriptedMinion.of(FLEET, "ok-twin").connected();
+    ScriptedMinion claimant = ScriptedMinion.of(FLEET, "ok-twin");
+    assertFails(Kind.REJECTED, claimant::connect);
+    assertThat(keys("minions_denied")).contains("ok-twin");
+    owner.refreshPillar("{}");
+
+    FLEET.key("-y", "--include-denied", "-a", "ok-twin").ok();
+    claimant.connect();
+    assertFails(Kind.NOT_ACCEPTED, () -> owner.refreshPillar("{}"));
+  }
+
+  @Test
+  void aPreSeededKeyIsAcceptedOnce() {
+    ScriptedMinion minion = ScriptedMinion.of(FLEET, "seeded");
+    FLEET.file(
+        "hosts/master/etc/brine/pki/master/minions/seeded",
+        KeyFiles.read(minion.keyDirectory().resolve("minion.pub")).orElseThrow());
+    minion.connect();
+
+    FLEET.key("-y", "-d", "seeded").ok();
+    assertThat(keys("minions")).doesNotContain("seeded");
+  }
+
+  @Test
+  void aMinionRefusesAnotherMaster() {
+    String finger = FLEET.key("-F").ok().dict().dict("local").text("master.pub", "");
+    ScriptedMinion.withKeys(FLEET, "ok-finger", FLEET.path("keys/finger"), finger).connect();
+    assertFails(
+        Kind.UNTRUSTED,
+        ScriptedMinion.withKeys(FLEET, "ok-wrong", FLEET.path("keys/wrong"), "00:11")::connect);
+
+    X509Certificate stranger =
+        io.brine.master.trust.Authority.open(FLEET.path("keys/stranger")).certificate();
+    FLEET.file("keys/finger/minion_master.crt", Pem.of(stranger));
+    assertFails(
+        Kind.UNTRUSTED,
+        ScriptedMinion.withKeys(FLEET, "ok-finger", FLEET.path("keys/finger"), "")::connect);
+  }
+
+  @Test
+  void anIdCannotLeadOutsideItsRoot() {
+    assertFails(Kind.REFUSED, ScriptedMinion.of(FLEET, "ok-/../x")::connect);
+  }
+
+  @Test
+  void theBrokerLetsEachRoleDoOnlyItsPart() {
+    ScriptedMinion minion = ScriptedMinion.of(FLEET, "ok-reader");
+    Bus minions = minion.client().bus(minion.connect());
+    Bus publishers = ClientFiles.issue(FLEET, "publisher", "publisher").bus();
+    assertCannotWrite(minions, Topic.JOBS);
+    assertCannotWrite(monitor.bus(), Topic.INBOX);
+    assertCannotWrite(publishers, Topic.QUEUE);
+    assertCannotRead(minions, Topic.RETURNS);
+    assertCannotRead(monitor.bus(), Topic.FLEET);
+    assertCannotRead(publishers, Topic.INBOX);
+  }
+
+  @Test
+  void pillarFollowsTheCertificateAndServesTargeting() {
+    assertThat(
+            ScriptedMinion.of(FLEET, "ok-db")
+                .connected()
+                .refreshPillar("{\"role\": \"db\"}")
+                .keys())
+        .containsExactlyInAnyOrder("password", "me");
+    ScriptedMinion liar = ScriptedMinion.of(FLEET, "ok-liar").connected();
+    assertThat(liar.refreshPillar("{\"id\": \"ok-db\"}"))
+        .isEqualTo(new Dict().put("me", "ok-liar"));
+
+    assertThat(
+            FLEET
+                .cli("--preview-target", "-C", "I@password:hunter* and G@role:db", "test.ping")
+                .ok()
+                .json())
+        .isEqualTo(Seq.of(Value.of("ok-db")));
+  }
+
+  @Test
+  void aSecretArgumentOpensOnlyForItsTargetWhoseLargeReturnArrivesWhole() {
+    ScriptedMinion target = ScriptedMinion.of(FLEET, "ok-target").connected();
+    ScriptedMinion other = ScriptedMinion.of(FLEET, "ok-other").connected();
+    Running command =
+        FLEET.spawn(
+            "brine",
+            TestFleet.MASTER,
+            "--out=json",
+            "-t",
+            "60",
+            "ok-target",
+            "pillar.items",
+            "pillar={token: s3cret}");
+    byte[] order = target.nextOrder();
+    assertThat(new String(order, UTF_8)).doesNotContain("s3cret");
+    assertThat(target.call(Protocol.UNSEAL, new Protocol.Unseal(order, 0)).json())
+        .contains("s3cret");
+    assertFails(Kind.REFUSED, () -> other.call(Protocol.UNSEAL, new Protocol.Unseal(order, 0)));
+
+    byte[] noise = new byte[7_500_000];
+    new Random(1).nextBytes(noise);
+    Value tenMegabytes = Value.of(Base64.getEncoder().encodeToString(noise));
+    other.answer(target.jobIn(order), "\"forged\"");
+    target.answer(target.jobIn(order), Json.write(tenMegabytes));
+    assertThat(command.finish().dict().equals(new Dict().put("ok-target", tenMegabytes))).isTrue();
+  }
+
+  @Test
+  void aRefusedEventFailsAloneAndTheSenderIsStamped() {
+    ScriptedMinion minion = ScriptedMinion.of(FLEET, "ok-sender").connected();
+    List<NumberedEvent> events =
+        List.of(
+            new NumberedEvent(1, "salt/minion/ok-db/start", "{}", 0, ""),
+            new NumberedEvent(2, "app/broken", "[", 0, ""),
+            new NumberedEvent(3, "app/hello", "{\"id\": \"ok-db\"}", 0, ""));
+
+    assertThat(minion.call(Protocol.EVENTS, new Protocol.Events("journal", events)).refusals())
+        .extracting(Protocol.Refusal::sequence)
+        .containsExactly(1L, 2L);
+    assertThat(monitor.event("app/hello", data -> true).text("id", "")).isEqualTo("ok-sender");
+    assertThat(monitor.first(Topic.DEAD_LETTERS, DeadLetter.class, letter -> true).getReason())
+        .contains("ok-sender", "reserved");
+  }
+
+  @Test
+  void filesComeByHashAndOnlyFromTheirRoot() throws IOException {
+    ScriptedMinion minion = ScriptedMinion.of(FLEET, "ok-files").connected();
+    Protocol.FileEntry entry =
+        minion.call(Protocol.LIST, new FileQuery("base", "motd/")).files().get(0);
+    Path copy = FLEET.path("scratch/copy");
+    assertThat(minion.client().download("base", "motd/text", copy)).contains(entry.sha256());
+    assertThat(Files.readString(copy)).isEqualTo("hello");
+    assertThat(minion.client().download("base", "../pillar/db.sls", copy)).isEmpty();
+
+    FLEET.file("states/motd/text", "howdy");
+    String changed =
+        minion.call(Protocol.STAT, new FileQuery("base", "motd/text")).files().get(0).sha256();
+    assertThat(changed).isNotEqualTo(entry.sha256());
+    assertThat(minion.client().download("base", "motd/text", copy)).contains(changed);
+    assertFails(
+        Kind.REFUSED, () -> minion.call(Protocol.STAT, new FileQuery("base", "x".repeat(2 << 20))));
+  }
+
+  @Test
+  void theMineHonoursAllowedTargets() {
+    ScriptedMinion owner = ScriptedMinion.of(FLEET, "ok-mine").connected();
+    ScriptedMinion friend = ScriptedMinion.of(FLEET, "ok-friend").connected();
+    owner.refreshPillar("{}");
+    owner.call(
+        Protocol.MINE_UPDATE,
+        new Protocol.MineUpdate(
+            false,
+            List.of(),
+            List.of(
+                new MineEntry("open", "1", "", ""),
+                new MineEntry("closed", "2", "ok-fr*", "glob"))));
+
+    assertThat(mine(friend, "ok-mine", "glob"))
+        .isEqualTo("{\"open\":{\"ok-mine\":1},\"closed\":{\"ok-mine\":2}}");
+    assertThat(friend.refreshPillar("{}").dict("peers")).isEqualTo(new Dict().put("ok-mine", 1));
+    assertThat(mine(owner, "me:ok-mine", "pillar"))
+        .isEqualTo("{\"open\":{\"ok-mine\":1},\"closed\":{}}");
+    assertThat(mine(owner, "me:ok-m*", "pillar")).isEqualTo("{\"open\":{},\"closed\":{}}");
+    owner.call(Protocol.MINE_UPDATE, new Protocol.MineUpdate(false, List.of("open"), List.of()));
+    assertThat(mine(friend, "ok-mine", "glob"))
+        .isEqualTo("{\"open\":{},\"closed\":{\"ok-mine\":2}}");
+  }
+
+  @Test
+  void aMinionThatFallsSilentIsAnnouncedAsLost() {
+    assertThat(ScriptedMinion.of(FLEET, "ok-brief").connect().presenceSeconds()).isEqualTo(1);
+    assertThat(
+            monitor
+                .event(
+                    "salt/presence/change",
+                    data -> ((Seq) data.get("lost")).strings().contains("ok-brief"))
+                .keys())
+        .contains("new", "_stamp");
+  }
+
+  @Test
+  void aSecondMasterOnTheSamePortsSaysSoInOneLine() {
+    Finished second =
+        FLEET
+            .spawn(
+                "brine-master",
+                TestFleet.MASTER,
+                "--pid-file",
+                FLEET.path("scratch/pid").toString())
+            .finish();
+    assertThat(second.exit()).isEqualTo(1);
+    assertThat(second.err()).hasLineCount(1).contains("publish_port", "in use");
+  }
+
+  private static String mine(ScriptedMinion reader, String target, String type) {
+    return reader
+        .call(Protocol.MINE_GET, new Protocol.MineQuery(target, type, List.of("open", "closed")))
+        .json();
+  }
+
+  private static List<String> keys(String shelf) {
+    return ((Seq) FLEET.key("-L").ok().dict().get(shelf)).strings();
+  }
+
+  private static void assertFails(Kind kind, ThrowingCallable request) {
+    assertThatThrownBy(request)
+        .isInstanceOfSatisfying(
+            MasterException.class, e -> assertThat(e.kind()).as(e.getMessage()).isEqualTo(kind));
+  }
+
+  private static void assertCannotWrite(Bus bus, Topic topic) {
+    try (var producer = bus.producer("test")) {
+      assertThatThrownBy(
+              () -> producer.send(new ProducerRecord<>(bus.name(topic), new byte[1])).get())
+          .hasRootCauseInstanceOf(AuthorizationException.class);
+    }
+  }
+
+  private static void assertCannotRead(Bus bus, Topic topic) {
+    try (var consumer = bus.consumer("test")) {
+      consumer.assign(bus.topics().partitionsOf(topic));
+      assertThatThrownBy(() -> consumer.poll(TestFleet.PATIENCE))
+          .isInstanceOf(AuthorizationException.class);
+    }
+  }
+}
