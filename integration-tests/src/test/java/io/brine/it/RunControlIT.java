@@ -1,0 +1,198 @@
+package io.brine.it;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import io.brine.sls.value.Bool;
+import io.brine.sls.value.Dict;
+import io.brine.sls.yaml.Yaml;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+/** What an operator can ask of runs, through the operator API of a real master. */
+class RunControlIT {
+  private static final String STEP =
+      "%s: {salt.function: [{name: cmd.run}, {tgt: m1}, {arg: ['echo %1$s >> @ROOT@/scratch/{{ pillar.log }}']}, {failhard: true}]}\n";
+
+  @RegisterExtension
+  static final TestFleet FLEET =
+      new TestFleet()
+          .minion("m1", "")
+          .minion("m2", "")
+          .file(
+              "states/gated.sls",
+              STEP.formatted("one")
+                  + "gate: {brine.approval: [{failhard: true}]}\n"
+                  + STEP.formatted("two")
+                  + STEP.formatted("three"));
+
+  private final Operator operator = new Operator(FLEET);
+
+  @AfterEach
+  void resume() throws IOException {
+    operator.runner("dispatch.resume");
+  }
+
+  private static Dict yaml(String text) {
+    return (Dict) Yaml.load(text, "test");
+  }
+
+  private static List<String> column(List<Dict> frames, String key) {
+    return frames.stream().map(frame -> frame.text(key, "")).toList();
+  }
+
+  private String startGated(String log) throws IOException {
+    String jid = operator.submit("state.orchestrate", "gated", "pillar={log: " + log + "}");
+    operator.awaitReason(jid, "jobs.approve");
+    return jid;
+  }
+
+  @Test
+  void attachingAgainRepeatsNothing() throws IOException {
+    List<Dict> first =
+        operator.request(yaml("{client: local, tgt: '*', fun: test.echo, arg: [hi], timeout: 60}"));
+    assertThat(column(first, "type")).containsExactly("accepted", "return", "return", "result");
+    List<Dict> again =
+        operator.request(new Dict().put("attach", first.get(0).text("jid", "")).put("after", 1));
+    assertThat(again.subList(1, again.size())).isEqualTo(first.subList(2, 4));
+  }
+
+  @Test
+  void aWrongRequestIsRefusedByName() throws IOException {
+    Map<String, String> complaints =
+        Map.of(
+            "{client: local, tgt: '*', fun: test.ping, colour: red}", "'colour'",
+            "{client: local, tgt: '*', fun: test.ping, batch: 0}", "'batch'",
+            "{client: local, tgt: mail*, fun: test.ping}", "No minions matched",
+            "{client: runner, fun: jobs.actve, async: true}", "Did you mean 'jobs.active'",
+            "{client: ssh, fun: test.ping}", "'client'",
+            "{attach: '1'}", "There is no job 1");
+    for (Map.Entry<String, String> wrong : complaints.entrySet()) {
+      assertThat(column(operator.request(yaml(wrong.getKey())), "message"))
+          .singleElement()
+          .asString()
+          .contains(wrong.getValue());
+    }
+  }
+
+  @Test
+  void aPlanShowsOrderAndTimingAndRunsNothing() throws IOException {
+    Dict request =
+        yaml(
+            "{client: local, tgt: '*', fun: test.planned, batch: 1, batch_wait: 5, batch_canary: 1, batch_plan: true}");
+    assertThat(operator.result(request).dict("return"))
+        .isEqualTo(
+            yaml(
+                "{total: 2, window: 1, order: [{id: m1, earliest_start: 0.0, canary: true}, {id: m2, earliest_start: 5.0}]}"));
+    assertThat(operator.runner("jobs.list_jobs", "search_function=test.planned"))
+        .isEqualTo(new Dict());
+  }
+
+  @Test
+  void aRejectedRunCanBeRetriedAndApproved() throws IOException {
+    String jid = startGated("approved");
+    operator.runner("jobs.reject", jid);
+    assertThat(operator.ending(jid)).isEqualTo("failed");
+    assertThat(operator.status(jid).dict("steps").dict("two"))
+        .isEqualTo(yaml("{status: skipped, minions: {}}"));
+
+    String retry = ((Dict) operator.runner("jobs.retry", jid)).text("jid", "");
+    operator.awaitReason(retry, "jobs.approve");
+    operator.runner("jobs.approve", retry);
+    assertThat(operator.ending(retry)).isEqualTo("succeeded");
+    assertThat(operator.lines("approved")).containsExactly("one", "two", "three");
+
+    List<Dict> events =
+        operator.request(
+            Operator.runnerRequest(
+                "state.event", "brine/job/" + jid + "/*", "count=2", "since=1h"));
+    assertThat(column(events, "tag"))
+        .startsWith("brine/job/" + jid + "/reject", "brine/job/" + jid + "/retry");
+    assertThat(events.get(0).dict("data").text("user", ""))
+        .isEqualTo(System.getProperty("user.name"));
+  }
+
+  @Test
+  void pauseAndSoftKillActBeforeTheNamedStep() throws IOException {
+    String jid = startGated("held");
+    operator.runner("state.pause", jid, "two");
+    operator.runner("state.soft_kill", jid, "three");
+    operator.runner("jobs.approve", jid);
+    operator.awaitReason(jid, "state.resume");
+    assertThat(operator.lines("held")).containsExactly("one");
+    operator.runner("state.resume", jid);
+    operator.ending(jid);
+    assertThat(operator.lines("held")).containsExactly("one", "two");
+  }
+
+  @Test
+  void aPauseCanHoldRunningRuns() throws IOException {
+    String jid = startGated("paused");
+    operator.runner("dispatch.pause", "reason=outage", "running=True");
+    operator.runner("jobs.approve", jid);
+    operator.awaitReason(jid, "outage");
+    assertThat(operator.status(jid).dict("steps").dict("two").text("status", ""))
+        .isEqualTo("pending");
+    operator.runner("dispatch.resume");
+    assertThat(operator.ending(jid)).isEqualTo("succeeded");
+  }
+
+  @Test
+  void aWaitSeesAnEventFromBeforeItBegan() throws IOException {
+    FLEET.file(
+        "states/early.sls",
+        """
+        send: {salt.runner: [{name: event.send}, {tag: early/ready}, {data: {id: m1}}]}
+        wait: {salt.wait_for_event: [{name: early/*}, {id_list: [m1]}, {timeout: 60}]}
+        """);
+    Dict steps = ((Dict) operator.runner("state.orchestrate", "early")).dict("data").dict("master");
+    assertThat(steps.dict("salt_|-wait_|-early/*_|-wait_for_event").dict("changes"))
+        .isEqualTo(yaml("minions_seen: [m1]"));
+  }
+
+  @Test
+  void aStoppedRolloutSkipsTheRest() throws IOException {
+    String jid =
+        operator
+            .result(
+                yaml(
+                    "{client: local, tgt: '*', fun: test.ping, batch: 1, batch_wait: 1h, timeout: 60, async: true}"))
+            .text("jid", "");
+    await()
+        .atMost(TestFleet.PATIENCE)
+        .until(() -> ((Dict) operator.runner("batch.status", jid)).flag("completed"));
+    assertThat(operator.runner("batch.list_active").toString()).contains(jid);
+    assertThat(operator.runner("batch.stop", jid)).isEqualTo(Bool.TRUE);
+    assertThat(operator.ending(jid)).isEqualTo("cancelled");
+    assertThat(operator.status(jid).dict("steps").dict("test.ping").dict("minions"))
+        .isEqualTo(yaml("{m1: succeeded, m2: skipped}"));
+  }
+
+  @Test
+  void aLargeReturnArrivesWhole() throws IOException {
+    List<Dict> frames =
+        operator.request(
+            yaml("{client: local, tgt: m1, fun: cmd.run, arg: [seq 300000], timeout: 60}"));
+    String jid = frames.get(0).text("jid", "");
+    assertThat(frames.get(1).text("return", "").lines().count()).isEqualTo(300_000);
+    assertThat(((Dict) operator.runner("jobs.lookup_jid", jid)).get("m1"))
+        .isEqualTo(frames.get(1).get("return"));
+  }
+
+  @Test
+  void runnersReachFunctionsOnTheMasterAndOnMinions() throws IOException {
+    assertThat(operator.runner("salt.cmd", "test.echo", "hi")).hasToString("hi");
+    assertThat(operator.runner("salt.execute", "m2", "test.echo", "arg=[hi]", "timeout=60"))
+        .isEqualTo(yaml("m2: hi"));
+    assertThat(((Dict) operator.runner("manage.versions")).dict("Up to date").keys())
+        .containsExactly("m1", "m2");
+    String jid = operator.submit("test.arg", "1");
+    operator.ending(jid);
+    assertThat(operator.runner("jobs.lookup_jid", jid))
+        .isEqualTo(yaml("master: {args: [1], kwargs: {}}"));
+  }
+}
