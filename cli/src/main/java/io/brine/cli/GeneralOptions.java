@@ -11,6 +11,8 @@ final class GeneralOptions {
   static final Option VERSION = Option.flag("--version", "Show the version.");
   static final Option VERSIONS_REPORT =
       Option.flag("-V --versions-report", "Show the versions of Brine, Java and the system.");
+  static final Option COMPLETION =
+      Option.valued("--completion", "SHELL", "Print the completion script for bash, zsh or fish.");
   static final Option CONFIG_DIR =
       Option.valued(
           "-c --config-dir",
@@ -25,7 +27,8 @@ final class GeneralOptions {
   static final Option LOG_FILE_LEVEL =
       Option.valued("--log-file-level", "LEVEL", "What to log in the file.");
 
-  static final Group GENERAL = Group.of("General", HELP, VERSION, VERSIONS_REPORT, CONFIG_DIR);
+  static final Group GENERAL =
+      Group.of("General", HELP, VERSION, VERSIONS_REPORT, COMPLETION, CONFIG_DIR);
   static final Group LOGGING = Group.of("Logging", LOG_LEVEL, LOG_FILE, LOG_FILE_LEVEL);
 
   private GeneralOptions() {}

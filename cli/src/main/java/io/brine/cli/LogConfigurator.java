@@ -18,6 +18,8 @@ import ch.qos.logback.core.spi.ContextAwareBase;
 import ch.qos.logback.core.status.NopStatusListener;
 import ch.qos.logback.core.util.FileSize;
 import io.brine.cli.output.Page;
+import io.brine.sls.value.Dict;
+import io.brine.sls.value.Json;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.time.ZoneId;
@@ -86,7 +88,7 @@ public final class LogConfigurator extends ContextAwareBase implements Configura
       Logger root, OutputStreamAppender<ILoggingEvent> appender, Level level, boolean dated) {
     LayoutWrappingEncoder<ILoggingEvent> encoder = new LayoutWrappingEncoder<>();
     encoder.setCharset(StandardCharsets.UTF_8);
-    encoder.setLayout(new SaltLayout(dated));
+    encoder.setLayout(Logging.current().json() ? new JsonLayout() : new SaltLayout(dated));
     ThresholdFilter threshold = new ThresholdFilter();
     threshold.setLevel(level.toString());
     threshold.start();
@@ -118,12 +120,34 @@ public final class LogConfigurator extends ContextAwareBase implements Configura
       }
       String level = event.getLevel() == Level.WARN ? "WARNING" : event.getLevel().toString();
       line.append('[').append(level).append(" ".repeat(8 - level.length())).append("] ");
+      String jid = event.getMDCPropertyMap().get("jid");
+      if (jid != null) {
+        line.append("[JID: ").append(jid).append("] ");
+      }
       // Indented, a message's further lines cannot pass for entries of their own.
       line.append(event.getFormattedMessage().replace("\n", "\n    ")).append('\n');
       if (event.getThrowableProxy() != null) {
         line.append(ThrowableProxyUtil.asString(event.getThrowableProxy()).indent(4));
       }
       return Page.harmless(line.toString());
+    }
+  }
+
+  /** One object a line, for a log collector. */
+  private static final class JsonLayout extends LayoutBase<ILoggingEvent> {
+    @Override
+    public String doLayout(ILoggingEvent event) {
+      Dict entry =
+          new Dict()
+              .put("time", event.getInstant().toString())
+              .put("level", event.getLevel().toString())
+              .put("logger", event.getLoggerName())
+              .put("message", event.getFormattedMessage());
+      event.getMDCPropertyMap().forEach(entry::put);
+      if (event.getThrowableProxy() != null) {
+        entry.put("exception", ThrowableProxyUtil.asString(event.getThrowableProxy()));
+      }
+      return Json.write(entry) + "\n";
     }
   }
 }

@@ -16,11 +16,17 @@ import java.util.TreeMap;
  * @param console a level by Logback's name, as are the others
  * @param loggers levels for single loggers or packages
  */
-record Logging(String console, Optional<Path> file, String fileLevel, Map<String, String> loggers) {
+record Logging(
+    String console,
+    Optional<Path> file,
+    String fileLevel,
+    Map<String, String> loggers,
+    boolean json) {
   private static final String LEVELS =
       "quiet, critical, error, warning, info, profile, debug, trace, garbage or all";
 
-  private static volatile Logging current = new Logging("WARN", Optional.empty(), "WARN", Map.of());
+  private static volatile Logging current =
+      new Logging("WARN", Optional.empty(), "WARN", Map.of(), false);
 
   static Logging current() {
     return current;
@@ -40,7 +46,13 @@ record Logging(String console, Optional<Path> file, String fileLevel, Map<String
     for (String logger : granular.keys()) {
       level(granular, logger).ifPresent(level -> loggers.put(logger, level));
     }
-    current = new Logging(console, file, fileLevel, loggers);
+    current =
+        new Logging(
+            console,
+            file,
+            fileLevel,
+            loggers,
+            config.choice("log_format", "text", "json").equals("json"));
   }
 
   private static Path configuredFile(Config config, String usual) {

@@ -1,6 +1,7 @@
 package io.brine.cli;
 
 import io.brine.cli.options.CommandLine;
+import io.brine.cli.options.Completion;
 import io.brine.cli.options.Syntax;
 import io.brine.cli.options.UsageException;
 import io.brine.sls.BrineException;
@@ -29,6 +30,9 @@ public final class Main {
         terminal.print(name + " " + Version.number());
       } else if (line.has(GeneralOptions.VERSIONS_REPORT)) {
         terminal.print(Version.report());
+      } else if (line.has(GeneralOptions.COMPLETION)) {
+        terminal.print(
+            Completion.script(syntax, line.text(GeneralOptions.COMPLETION).orElseThrow()));
       } else {
         return command.run(line, terminal);
       }

@@ -27,7 +27,13 @@ final class OperatorApi {
   private final Path socket;
 
   OperatorApi(Dict config) {
-    socket = Path.of(config.text("root_dir", "/"), "var/run/brine/operator.sock");
+    Path owners = Path.of(config.text("root_dir", "/"), "var/run/brine/operator.sock");
+    Path others = Path.of(config.text("root_dir", "/"), "var/run/brine-users/operator.sock");
+    // Only the master's owner can see the first. The second is there with publisher_acl.
+    socket =
+        Files.exists(owners) || Files.isWritable(owners.resolveSibling("")) || !Files.exists(others)
+            ? owners
+            : others;
   }
 
   static Dict request(String client, String function, Arguments arguments) {

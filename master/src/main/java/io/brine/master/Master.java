@@ -3,6 +3,7 @@ package io.brine.master;
 import io.brine.bus.BusException;
 import io.brine.bus.tls.KeyFiles;
 import io.brine.bus.tls.Tls;
+import io.brine.master.access.Logins;
 import io.brine.master.config.MasterConfig;
 import io.brine.master.config.Network;
 import io.brine.master.config.Role;
@@ -32,10 +33,12 @@ import io.brine.worker.Worker;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.time.ZoneId;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.CountDownLatch;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.kafka.common.KafkaException;
@@ -78,7 +81,10 @@ public final class Master implements AutoCloseable {
     ReactorConfig rules = ReactorConfig.of(source);
     requireFreePorts(config);
     source
-        .warnings(Stream.of(OPTION_KEYS, MasterConfig.SHARED_KEYS).flatMap(List::stream).toList())
+        .warnings(
+            Stream.of(OPTION_KEYS, Frontage.KEYS, MasterConfig.SHARED_KEYS)
+                .flatMap(List::stream)
+                .toList())
         .forEach(LOG::warn);
     Master master = new Master();
     try {
@@ -108,7 +114,10 @@ public final class Master implements AutoCloseable {
     Operations operations = parts.add(new Operations(servicesOf(backbone)));
     HostedReactor reactor =
         new HostedReactor(backbone.bus(), rules, operations, backbone.fleet()::isAccepted);
+    Frontage frontage = new Frontage(backbone, operations, parts);
+    Logins logins = frontage.addRunners();
     operations.announce();
+    List<BooleanSupplier> running = new ArrayList<>();
     if (config.roles().contains(Role.WORKER)) {
       Worker.Setup setup =
           new Worker.Setup(
@@ -119,15 +128,17 @@ public final class Master implements AutoCloseable {
               cache.resolve("streams"),
               config.kafka().keepHistory(),
               ZoneId.systemDefault());
-      parts.add(Worker.start(setup, operations.taskHandler()));
+      running.add(parts.add(Worker.start(setup, operations.taskHandler()))::isRunning);
     }
     if (config.roles().contains(Role.REACTOR)) {
-      parts.add(reactor.start(instance, cache.resolve("streams")));
+      running.add(parts.add(reactor.start(instance, cache.resolve("streams")))::isRunning);
     }
     if (config.roles().contains(Role.API)) {
       serveMinions(backbone, operations, instance);
       operations.listen(config.source().rootDirectory());
+      frontage.serveUsers(logins);
     }
+    frontage.serveMetrics(() -> running.stream().allMatch(BooleanSupplier::getAsBoolean));
     LOG.info("The master {} is up, on {}", config.host().id(), config.kafka());
   }
 

@@ -21,6 +21,7 @@ import org.apache.kafka.clients.producer.RecordMetadata;
 import org.apache.kafka.common.KafkaException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.slf4j.MDC;
 
 /** Runs one task and sees its report into Kafka. */
 final class TaskRunner {
@@ -41,7 +42,12 @@ final class TaskRunner {
 
   /** Gives whether its report was delivered, which only a stop prevents. */
   boolean run(Task task) {
-    Report report = outcome(task);
+    try (MDC.MDCCloseable logged = MDC.putCloseable("jid", task.getJid())) {
+      return deliver(task, outcome(task));
+    }
+  }
+
+  private boolean deliver(Task task, Report report) {
     while (!stopped) {
       try {
         Bus.acknowledged(Outputs.send(bus, producer, task.getRoute(), report));

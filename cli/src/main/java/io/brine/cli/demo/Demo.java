@@ -84,6 +84,7 @@ public final class Demo {
     FRONT_ENDS.forEach(id -> roles.put(id, "frontend"));
     fleet.configure(roles);
     fleet.include("reactor.conf");
+    fleet.include("console.conf");
     fleet.start(DemoFleet.MASTER);
     for (String minion : roles.keySet()) {
       fleet.start(minion);
@@ -216,13 +217,18 @@ public final class Demo {
     }
   }
 
-  private void suggest() {
+  private void suggest() throws IOException, InterruptedException {
     heading("The fleet is still running. Try:");
     suggest("brine", "-G", "role:frontend", "grains.item", "os", "role");
     suggest("brine", "-b", "1", "'front*'", "cmd.run", "uptime");
     suggest("brine-run", "state.orch", "orch.deploy", "'pillar={release: v3}'");
     suggest("brine-run", "dispatch.pause", "reason=trying");
     suggest("brine-run", "state.event", "pretty=True");
+    System.out.println(
+        "\nThe console is at http://127.0.0.1:"
+            + fleet.consolePort()
+            + "/console/ for the user demo, with this password:");
+    fleet.show("brine-run", "auth.new_password", "demo");
     String ids = fleet.processIds().stream().map(String::valueOf).collect(Collectors.joining(" "));
     System.out.println("\nTo stop it:\n  kill -9 " + ids + " && rm -r " + fleet.root());
   }

@@ -39,6 +39,8 @@ final class DemoFleet {
   private final Path root;
   private final Map<String, Process> daemons = new ConcurrentHashMap<>();
 
+  private int consolePort;
+
   DemoFleet(Path home) throws IOException {
     this.home = home;
     this.root = Files.createTempDirectory("brine-demo");
@@ -46,6 +48,10 @@ final class DemoFleet {
 
   Path root() {
     return root;
+  }
+
+  int consolePort() {
+    return consolePort;
   }
 
   Path sandbox(String minion) {
@@ -60,7 +66,9 @@ final class DemoFleet {
   void configure(Map<String, String> roles) throws IOException {
     Trees.copy(home.resolve("examples/demo"), root.resolve("files"));
     try (ServerSocket kafka = freePort();
-        ServerSocket https = freePort()) {
+        ServerSocket https = freePort();
+        ServerSocket console = freePort()) {
+      consolePort = console.getLocalPort();
       write(
           MASTER,
           MASTER,
@@ -68,6 +76,12 @@ final class DemoFleet {
               .put("interface", "127.0.0.1")
               .put("publish_port", kafka.getLocalPort())
               .put("ret_port", https.getLocalPort())
+              .put(
+                  "rest_cherrypy",
+                  new Dict()
+                      .put("host", "127.0.0.1")
+                      .put("port", consolePort)
+                      .put("disable_ssl", true))
               .put("auto_accept", true)
               .put("file_roots", roots("states"))
               .put("pillar_roots", roots("pillar")));

@@ -13,6 +13,7 @@ public enum Format {
   RAW,
   NEWLINE_VALUES_ONLY,
   KEY,
+  TREE,
   QUIET;
 
   public static Optional<Format> named(String name) {

@@ -35,6 +35,10 @@ public record Printer(
                   ? highstate(value, failed)
                   : nested(value, failed);
           case KEY -> value instanceof Dict statuses ? keys(statuses) : nested(value, failed);
+          case TREE ->
+              value instanceof Dict root && root.has("children")
+                  ? new TreeOutput(changes -> nested(changes, false)).text(root)
+                  : nested(value, failed);
           case JSON -> json(value, indent.orElse(4), false);
           case YAML -> Page.harmless(yaml(value));
           case TXT -> Page.harmless(txt(value));

@@ -17,6 +17,7 @@ import io.brine.sls.yaml.KeyPath;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -141,5 +142,15 @@ public final class Fleet implements io.brine.worker.engine.Fleet {
           "The stored pillar of {} is ignored until its next refresh. {}", minion, e.getMessage());
       return Optional.empty();
     }
+  }
+
+  /**
+   * The minions that call in; empty until presence, which is off by default, has had its first
+   * round.
+   */
+  public Optional<Set<String>> present() {
+    return table
+        .get(Section.PRESENT, Presence.ANNOUNCED)
+        .map(sighting -> Set.copyOf(sighting.getMinions()));
   }
 }

@@ -28,7 +28,7 @@ import org.slf4j.LoggerFactory;
  */
 public final class Presence implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Presence.class);
-  private static final String ANNOUNCED = "all";
+  static final String ANNOUNCED = "all";
 
   private final FleetTable table;
   private final Fleet fleet;

@@ -19,6 +19,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -133,6 +135,32 @@ public final class JobCache {
 
   public synchronized int runningWithKey(String concurrencyKey) {
     return runningByKey.getOrDefault(concurrencyKey, 0);
+  }
+
+  /**
+   * The highest IDs, below {@code before} if that is given, of the runs and jobs that are wanted.
+   */
+  public List<String> newest(Predicate<Listing> wanted, @Nullable String before, int count) {
+    TreeSet<String> jids = new TreeSet<>();
+    unfinished().stream()
+        .filter(run -> wanted.test(run.listing()))
+        .map(Run::jid)
+        .filter(jid -> before == null || jid.compareTo(before) < 0)
+        .forEach(jids::add);
+    List<FinishedJobs.Entry> entries;
+    synchronized (this) {
+      expire();
+      entries = finished.all();
+    }
+    int found = 0;
+    for (int at = entries.size() - 1; at >= 0 && found < count; at--) {
+      FinishedJobs.Entry entry = entries.get(at);
+      if (wanted.test(entry.listing) && (before == null || entry.jobId().compareTo(before) < 0)) {
+        jids.add(entry.jobId());
+        found++;
+      }
+    }
+    return jids.descendingSet().stream().limit(count).toList();
   }
 
   /** Every run and job that is kept, by job ID. */

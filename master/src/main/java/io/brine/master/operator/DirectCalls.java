@@ -23,12 +23,14 @@ import java.util.Set;
  * events.
  */
 record DirectCalls(Runners runners, Runners wheel, EventSink events) {
-  /** Their returns hold private keys, or pillar. */
+  /** Their returns hold secrets, or pillar. */
   private static final Set<String> SECRET_RETURNS =
       Set.of(
           "key.gen",
           "key.gen_accept",
           "key.client",
+          "auth.new_password",
+          "auth.mk_token",
           "state.orchestrate_show_sls",
           "state.orch_show_sls");
 
@@ -58,7 +60,7 @@ record DirectCalls(Runners runners, Runners wheel, EventSink events) {
     events.publish(tag + "/new", data.copy(), cause);
     CallResult outcome =
         table(client).run(function, arguments, new RunnerCall(jid, cause, new Listener(frames)));
-    frames.send(frame(function, outcome));
+    frames.send(frame(function, outcome).put("call_id", jid));
     frames.flush();
     Value returned = SECRET_RETURNS.contains(function) ? None.NONE : fitting(outcome.value());
     events.publish(

@@ -30,8 +30,8 @@ import io.brine.worker.TaskHandler;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Puts together everything through which work is requested, followed and controlled on one master.
@@ -49,7 +49,7 @@ public final class Operations implements AutoCloseable {
   private final Control control;
   private final Tasks tasks;
   private final OperatorApi api;
-  private @Nullable OperatorSocket socket;
+  private final List<OperatorSocket> sockets = new ArrayList<>();
 
   /**
    * Starts to follow the history. A malformed schedule or dispatch setting is a {@link
@@ -101,7 +101,12 @@ public final class Operations implements AutoCloseable {
 
   /** Opens the operator socket. */
   public void listen(Path rootDirectory) {
-    socket = OperatorSocket.open(rootDirectory, api);
+    sockets.add(OperatorSocket.open(rootDirectory, OperatorSocket.Audience.OWNER, api));
+  }
+
+  /** Opens a second socket to every local user; {@code guarded} decides what each may do. */
+  public void listenToOthers(Path rootDirectory, Answering guarded) {
+    sockets.add(OperatorSocket.open(rootDirectory, OperatorSocket.Audience.ANYONE, guarded));
   }
 
   public OperatorApi api() {
@@ -149,9 +154,7 @@ public final class Operations implements AutoCloseable {
 
   @Override
   public void close() {
-    if (socket != null) {
-      socket.close();
-    }
+    sockets.forEach(OperatorSocket::close);
     control.close();
     history.close();
   }

@@ -29,7 +29,7 @@ import org.slf4j.LoggerFactory;
  * Answers operators' requests, whatever transport they came by; docs/operator-api.md has the
  * protocol. A request occupies the calling thread until its last frame.
  */
-public final class OperatorApi {
+public final class OperatorApi implements Answering {
   private static final Logger LOG = LoggerFactory.getLogger(OperatorApi.class);
   private static final int VERSION = 1;
 
@@ -69,6 +69,7 @@ public final class OperatorApi {
   }
 
   /** The transport has established who the user is. */
+  @Override
   public void handle(Dict request, String user, Frames frames) {
     try {
       answer(request, user, frames);

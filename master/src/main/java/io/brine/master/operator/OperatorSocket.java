@@ -18,7 +18,7 @@ import java.util.concurrent.Semaphore;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Serves the {@link OperatorApi} on an owner-only Unix socket, with a thread for each command. */
+/** Serves the operator API on a Unix socket, with a thread for each command. */
 final class OperatorSocket implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(OperatorSocket.class);
   private static final int MAX_COMMANDS = 1024;
@@ -26,9 +26,27 @@ final class OperatorSocket implements AutoCloseable {
   /** Linux allows 108 bytes and macOS 104, with the closing zero. */
   private static final int MAX_PATH_BYTES = 100;
 
+  /**
+   * Who may connect: the socket's directory under the root, its permissions, and the socket's own.
+   */
+  enum Audience {
+    OWNER("var/run/brine", "rwx------", "rw-------"),
+    ANYONE("var/run/brine-users", "rwxr-xr-x", "rw-rw-rw-");
+
+    private final String directory;
+    private final String directoryMode;
+    private final String socketMode;
+
+    Audience(String directory, String directoryMode, String socketMode) {
+      this.directory = directory;
+      this.directoryMode = directoryMode;
+      this.socketMode = socketMode;
+    }
+  }
+
   private final Path published;
   private final Path actual;
-  private final OperatorApi api;
+  private final Answering api;
   private final ServerSocketChannel server;
   private final Semaphore places = new Semaphore(MAX_COMMANDS);
   private final ExecutorService threads =
@@ -39,18 +57,20 @@ final class OperatorSocket implements AutoCloseable {
             return thread;
           });
 
-  private OperatorSocket(Path published, Path actual, OperatorApi api, ServerSocketChannel server) {
+  private OperatorSocket(Path published, Path actual, Answering api, ServerSocketChannel server) {
     this.published = published;
     this.actual = actual;
     this.api = api;
     this.server = server;
   }
 
-  static OperatorSocket open(Path rootDirectory, OperatorApi api) {
-    Path published = rootDirectory.toAbsolutePath().resolve("var/run/brine/operator.sock");
+  static OperatorSocket open(Path rootDirectory, Audience audience, Answering api) {
+    Path published =
+        rootDirectory.toAbsolutePath().resolve(audience.directory).resolve("operator.sock");
     try {
       Path directory = Files.createDirectories(published.resolveSibling(""));
-      Files.setPosixFilePermissions(directory, PosixFilePermissions.fromString("rwx------"));
+      Files.setPosixFilePermissions(
+          directory, PosixFilePermissions.fromString(audience.directoryMode));
       removeStale(published);
       boolean fits = published.toString().getBytes(StandardCharsets.UTF_8).length <= MAX_PATH_BYTES;
       Path actual =
@@ -60,8 +80,10 @@ final class OperatorSocket implements AutoCloseable {
       ServerSocketChannel server =
           ServerSocketChannel.open(StandardProtocolFamily.UNIX)
               .bind(UnixDomainSocketAddress.of(actual), MAX_COMMANDS);
-      Files.setPosixFilePermissions(actual, PosixFilePermissions.fromString("rw-------"));
+      Files.setPosixFilePermissions(actual, PosixFilePermissions.fromString(audience.socketMode));
       if (!fits) {
+        Files.setPosixFilePermissions(
+            actual.resolveSibling(""), PosixFilePermissions.fromString(audience.directoryMode));
         Files.createSymbolicLink(published, actual);
       }
       OperatorSocket socket = new OperatorSocket(published, actual, api, server);

@@ -1,6 +1,7 @@
 package io.brine.master.reactor;
 
 import io.brine.bus.Bus;
+import io.brine.master.history.StoredRecords;
 import io.brine.master.operator.Operations;
 import io.brine.reactor.Reactor;
 import io.brine.reactor.ReactorConfig;

@@ -6,6 +6,7 @@ import io.brine.bus.AvroCodec;
 import io.brine.bus.Stamps;
 import io.brine.bus.Topic;
 import io.brine.master.dispatch.Control;
+import io.brine.master.history.StoredRecords;
 import io.brine.master.runners.RunnerCall;
 import io.brine.master.runners.Since;
 import io.brine.modules.api.Default;

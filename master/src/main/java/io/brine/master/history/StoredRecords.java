@@ -1,4 +1,4 @@
-package io.brine.master.reactor;
+package io.brine.master.history;
 
 import io.brine.bus.Bus;
 import io.brine.bus.BusException;
@@ -16,12 +16,12 @@ import org.apache.kafka.clients.consumer.OffsetAndTimestamp;
 import org.apache.kafka.common.TopicPartition;
 
 /** Reads what a topic of one partition holds, from a time up to now. */
-record StoredRecords(Bus bus) {
+public record StoredRecords(Bus bus) {
   private static final Duration POLL = Duration.ofMillis(50);
   private static final Duration PATIENCE = Duration.ofSeconds(30);
 
   /** Ends early once the records are no longer wanted. */
-  <T extends SpecificRecord> void read(
+  public <T extends SpecificRecord> void read(
       Topic topic, Class<T> type, long since, BooleanSupplier wanted, Consumer<T> reader) {
     TopicPartition partition = new TopicPartition(bus.name(topic), 0);
     KafkaConsumer<String, byte[]> consumer = bus.consumer("stored-records");

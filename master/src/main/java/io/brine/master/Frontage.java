@@ -1,0 +1,96 @@
+package io.brine.master;
+
+import io.brine.master.access.Gatekeeper;
+import io.brine.master.access.LocalUsers;
+import io.brine.master.access.Logins;
+import io.brine.master.history.StoredRecords;
+import io.brine.master.metrics.Metrics;
+import io.brine.master.operator.Operations;
+import io.brine.master.trace.OverviewRunner;
+import io.brine.master.trace.TraceRunner;
+import io.brine.master.web.WebServer;
+import io.brine.schemas.Source;
+import io.brine.sls.config.Config;
+import java.time.Clock;
+import java.util.List;
+import java.util.function.BooleanSupplier;
+
+/**
+ * The optional ways in for people and tools: other local users, the HTTP API with its console, and
+ * metrics.
+ */
+record Frontage(Backbone backbone, Operations operations, Parts parts) {
+  /** The configuration keys that turn them on. */
+  static final List<String> KEYS =
+      List.of(
+          "rest_cherrypy",
+          "external_auth",
+          "token_expire",
+          "publisher_acl",
+          "publisher_acl_blacklist",
+          "metrics");
+
+  /** Adds the runners, which a master has whatever its roles. */
+  Logins addRunners() {
+    Logins logins =
+        new Logins(config(), backbone.sealer(), operations.control(), Clock.systemUTC());
+    operations
+        .runners()
+        .add(
+            logins,
+            new TraceRunner(
+                operations.cache(), new StoredRecords(backbone.bus()), Clock.systemUTC()),
+            new OverviewRunner(operations.cache(), operations.control(), backbone.fleet()));
+    return logins;
+  }
+
+  void serveUsers(Logins logins) {
+    Gatekeeper gatekeeper =
+        new Gatekeeper(
+            backbone.fleet(),
+            (jid, user) ->
+                operations
+                    .cache()
+                    .find(jid)
+                    .filter(
+                        run ->
+                            run.listing().source() == Source.CLI
+                                && run.listing().user().equals(user))
+                    .isPresent());
+    LocalUsers local = new LocalUsers(config(), gatekeeper, operations.api());
+    if (local.isConfigured()) {
+      operations.listenToOthers(config().rootDirectory(), local);
+    }
+    if (config().has("rest_cherrypy")) {
+      parts.add(
+          new WebServer(
+              config().section("rest_cherrypy"),
+              backbone.credential(),
+              new WebServer.Services(
+                  logins,
+                  gatekeeper,
+                  operations.api(),
+                  operations.runners(),
+                  backbone.events()::publish)));
+    }
+  }
+
+  void serveMetrics(BooleanSupplier working) {
+    Config metrics = config().section("metrics");
+    if (metrics.flag("enabled", false)) {
+      parts.add(
+          new Metrics(
+              metrics,
+              new Metrics.Sources(
+                  backbone.bus(),
+                  operations.cache(),
+                  operations.control(),
+                  backbone.fleet(),
+                  working)));
+    }
+  }
+
+  private Config config() {
+    return backbone.config().source();
+  }
+}

@@ -1,0 +1,139 @@
+package io.brine.master.access;
+
+import io.brine.master.request.Calls;
+import io.brine.master.request.Options;
+import io.brine.sls.BrineException;
+import io.brine.sls.value.Arguments;
+import io.brine.sls.value.Dict;
+import io.brine.sls.value.None;
+import io.brine.sls.value.Seq;
+import io.brine.worker.engine.Fleet;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.BiPredicate;
+import java.util.stream.Collectors;
+
+/**
+ * Holds a request of the operator API to a user's grants.
+ *
+ * @param startedBy whether a job ID is that of a run which a user started
+ */
+public record Gatekeeper(Fleet fleet, BiPredicate<String, String> startedBy) {
+  /** Whoever starts a run may follow and stop it. */
+  private static final Set<String> ON_OWN_RUNS =
+      Set.of("jobs.cancel", "jobs.status", "jobs.wait", "jobs.lookup_jid");
+
+  /** The user may not do this. */
+  public static final class Denied extends BrineException {
+    Denied(String user, String what) {
+      super("User " + user + " is not authorized to " + what);
+    }
+  }
+
+  /** Gives the request to pass on, or throws {@link Denied}. */
+  public Dict admit(Dict asked, String user, Grants grants) {
+    Dict request = asked.copy();
+    request.remove("sudo_user");
+    Options options = new Options(request);
+    if (options.has("attach")) {
+      requireRunner("jobs.wait", Arguments.of(options.value("attach")), user, grants);
+      return request;
+    }
+    String function = options.text("client", "").equals("local") ? "" : options.text("fun", "");
+    switch (options.text("client", "")) {
+      case "local" -> narrow(request, user, grants);
+      case "runner" ->
+          requireRunner(
+              function,
+              Calls.fromSaltList(options.value("arg"), options.mapping("kwarg")),
+              user,
+              grants);
+      case "wheel" -> {
+        if (!grants.allowsWheel(
+            function, Calls.fromSaltList(options.value("arg"), options.mapping("kwarg")))) {
+          throw new Denied(user, "call the wheel function " + function);
+        }
+      }
+      default -> throw options.wrong("client", "local, runner or wheel");
+    }
+    return request;
+  }
+
+  public void requireRunner(String function, Arguments arguments, String user, Grants grants) {
+    boolean own =
+        ON_OWN_RUNS.contains(function)
+            && !arguments.positional().isEmpty()
+            && startedBy.test(arguments.positional().get(0).toString(), user);
+    if (!own && !grants.allowsRunner(function, arguments)) {
+      throw new Denied(user, "call the runner " + function);
+    }
+    if (arguments.keywords().flag("force")) {
+      requireResume(user, grants);
+    }
+  }
+
+  private static void requireResume(String user, Grants grants) {
+    if (!grants.allowsRunner("dispatch.resume", Arguments.of())) {
+      throw new Denied(user, "override a pause");
+    }
+  }
+
+  /**
+   * A target that was checked becomes the list of its minions, so that it cannot match others by
+   * the time it runs.
+   */
+  private void narrow(Dict request, String user, Grants grants) {
+    Options options = new Options(request);
+    if (options.flag("force", false)) {
+      requireResume(user, grants);
+    }
+    List<String> minions =
+        fleet.resolve(
+            Options.commaSeparated(options.value("tgt")), options.text("tgt_type", "glob"));
+    for (Map.Entry<String, Arguments> call : calls(options)) {
+      List<String> targets = grants.targetsFor(call.getKey(), call.getValue());
+      if (targets.isEmpty()) {
+        throw new Denied(user, "run " + call.getKey());
+      }
+      if (!targets.contains(Grants.EVERY_MINION)) {
+        Set<String> allowed =
+            targets.stream()
+                .flatMap(target -> fleet.resolve(target, "compound").stream())
+                .collect(Collectors.toSet());
+        if (minions.isEmpty() || !allowed.containsAll(minions)) {
+          throw new Denied(user, "run " + call.getKey() + " on that target");
+        }
+        request.put("tgt", String.join(",", minions)).put("tgt_type", "list");
+      }
+    }
+  }
+
+  /** Each function that the request would run, a rollout's health check included. */
+  private static List<Map.Entry<String, Arguments>> calls(Options options) {
+    List<Map.Entry<String, Arguments>> calls = new ArrayList<>();
+    if (options.value("fun") instanceof Seq functions) {
+      Seq lists = options.value("arg") instanceof Seq given ? given : new Seq();
+      for (int at = 0; at < functions.size(); at++) {
+        calls.add(
+            Map.entry(
+                functions.get(at).toString(),
+                Calls.fromSaltList(
+                    at < lists.size() ? lists.get(at) : None.NONE, options.mapping("kwarg"))));
+      }
+    } else {
+      calls.add(
+          Map.entry(
+              options.text("fun", ""),
+              Calls.fromSaltList(options.value("arg"), options.mapping("kwarg"))));
+    }
+    if (calls.isEmpty()) {
+      throw options.wrong("fun", "a function");
+    }
+    if (options.has("batch_check") || options.has("batch_check_url")) {
+      calls.add(Map.entry("health.check", Arguments.of()));
+    }
+    return calls;
+  }
+}

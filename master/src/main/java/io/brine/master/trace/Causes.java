@@ -1,0 +1,38 @@
+package io.brine.master.trace;
+
+import io.brine.bus.Stamps;
+import io.brine.master.runners.JobViews;
+import io.brine.schemas.Cause;
+import io.brine.schemas.Source;
+import io.brine.sls.value.Dict;
+import io.brine.sls.value.Value;
+import java.util.LinkedHashMap;
+import java.util.Map;
+
+/** Shows why something ran. */
+final class Causes {
+  private Causes() {}
+
+  static Dict describe(Cause cause) {
+    Dict described = new Dict().put("source", JobViews.word(cause.getSource()));
+    String origin = cause.getSource() == Source.SCHEDULE ? "schedule" : "rule";
+    Map<String, String> known = new LinkedHashMap<>();
+    known.put("user", cause.getUser());
+    known.put("event", cause.getEventTag());
+    known.put("event_id", cause.getEventId());
+    known.put(origin, cause.getOrigin());
+    known.put("run", cause.getParentJid());
+    known.put("traceparent", cause.getTraceparent());
+    known.forEach(
+        (key, value) -> {
+          if (!value.isEmpty()) {
+            described.put(key, value);
+          }
+        });
+    return described;
+  }
+
+  static Value time(long millis) {
+    return Value.of(millis == 0 ? null : Stamps.of(millis));
+  }
+}

@@ -1,0 +1,150 @@
+package io.brine.master.trace;
+
+import io.brine.master.history.JobCache;
+import io.brine.master.history.Listing;
+import io.brine.master.history.Run;
+import io.brine.master.history.StepView;
+import io.brine.master.history.Target;
+import io.brine.master.orchestration.Results;
+import io.brine.master.runners.JobViews;
+import io.brine.schemas.Cause;
+import io.brine.schemas.Children;
+import io.brine.schemas.Output;
+import io.brine.schemas.StepState;
+import io.brine.sls.value.Dict;
+import io.brine.sls.value.None;
+import io.brine.sls.value.Seq;
+import io.brine.sls.value.Value;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+
+/** Builds the tree from a cause, through runs, steps and minions, to the changes on each host. */
+final class Trace {
+  /** Past these, a tree says how much it leaves out. */
+  private static final int MAX_MINIONS = 200;
+
+  private static final int MAX_NODES = 10_000;
+
+  private final JobCache cache;
+  private int nodes;
+
+  Trace(JobCache cache) {
+    this.cache = cache;
+  }
+
+  /** The whole tree that a run or a job is part of. */
+  Dict around(String jid) {
+    Run root = cache.get(jid);
+    Cause cause = cache.request(root).getCause();
+    while (!cause.getParentJid().isEmpty()) {
+      Optional<Run> parent = cache.find(cause.getParentJid());
+      if (parent.isEmpty()) {
+        break;
+      }
+      root = parent.get();
+      cause = cache.request(root).getCause();
+    }
+    return caused(cause, run(root));
+  }
+
+  private Dict caused(Cause cause, Dict run) {
+    Dict top =
+        switch (cause.getSource()) {
+          case CLI -> node("user", cause.getUser(), List.of(run));
+          case SCHEDULE -> node("schedule", cause.getOrigin(), List.of(run));
+          case REACTOR, MINION, PUBLISHER ->
+              node(
+                  "event",
+                  cause.getEventTag(),
+                  List.of(node("rule", cause.getOrigin(), List.of(run))));
+        };
+    return top.put("cause", Causes.describe(cause));
+  }
+
+  private Dict run(Run run) {
+    boolean planned = run.listing().kind() == Listing.Kind.ORCHESTRATION;
+    List<Dict> children =
+        planned
+            ? Results.visibleSteps(run).stream().map(index -> step(run, index)).toList()
+            : parts(run, 0);
+    return timed(
+            node("run", (run.listing().function() + " " + run.listing().sls()).strip(), children),
+            run.acceptedAt(),
+            run.ended() ? run.updatedAt() : 0)
+        .put("jid", run.jid())
+        .put("status", JobViews.word(run.status()))
+        .put("reason", run.reason());
+  }
+
+  private Dict step(Run run, int index) {
+    StepView step = run.step(index);
+    return timed(
+            node("step", run.plan().get(index).getId(), parts(run, index)),
+            step.state().getStartedAt(),
+            step.endedAt())
+        .put("status", JobViews.word(step.status()))
+        .put("reason", step.state().getReason());
+  }
+
+  /** What a step did: its child runs, its minions, or its own changes on the master. */
+  private List<Dict> parts(Run run, int index) {
+    StepState state = run.step(index).state();
+    if (nodes > MAX_NODES) {
+      return List.of(node("omitted", "the tree has more than " + MAX_NODES + " nodes", List.of()));
+    }
+    if (index < run.plan().size() && run.plan().get(index).getAction() instanceof Children) {
+      return state.getJids().stream()
+          .flatMap(jid -> cache.find(jid).stream())
+          .map(this::run)
+          .toList();
+    }
+    if (state.getOutput() != null
+        && cache.read(run, state.getOutput()) instanceof Dict local
+        && local.flag("changes")) {
+      return List.of(change("on the master", local.get("changes", None.NONE)));
+    }
+    List<Target> targets = run.targetsOfStep(index);
+    List<Dict> minions = new ArrayList<>();
+    targets.stream()
+        .sorted(
+            Comparator.comparing((Target target) -> !target.failed())
+                .thenComparing(target -> !target.changed()))
+        .limit(MAX_MINIONS)
+        .forEach(target -> minions.add(minion(run, target)));
+    if (targets.size() > MAX_MINIONS) {
+      minions.add(
+          node(
+              "omitted",
+              (targets.size() - MAX_MINIONS) + " more minions; jobs.status lists them",
+              List.of()));
+    }
+    return minions;
+  }
+
+  private Dict minion(Run run, Target target) {
+    Output output = target.output();
+    Dict changes =
+        output == null || !target.changed() ? new Dict() : Changes.of(cache.read(run, output));
+    List<Dict> children =
+        changes.keys().stream().map(state -> change(state, changes.get(state, None.NONE))).toList();
+    return node("minion", target.minion(), children)
+        .put("status", JobViews.word(target.status()))
+        .put("reason", target.reason());
+  }
+
+  private Dict change(String state, Value changes) {
+    return node("change", state, List.of()).put("changes", changes);
+  }
+
+  private static Dict timed(Dict node, long start, long end) {
+    node.put("start", Causes.time(start));
+    return start == 0 || end == 0 ? node : node.put("seconds", (end - start) / 1000.0);
+  }
+
+  private Dict node(String kind, String name, List<Dict> children) {
+    nodes++;
+    return new Dict().put("kind", kind).put("name", name).put("children", Seq.copyOf(children));
+  }
+}

@@ -1,0 +1,56 @@
+import { query } from "./api.js";
+import { badge, field, filter, html, link, pager, table, time } from "./dom.js";
+import { live } from "./live.js";
+import { causeText } from "./run.js";
+import { runLink } from "./runs.js";
+
+const MINIONS = {
+  Minion: ({ id }) => link(id, "minion", { id }),
+  Presence: ({ present }) =>
+    present === null
+      ? html("span", { class: "faint" }, "not known")
+      : badge(present ? "present" : "absent"),
+  System: (row) => row.osfinger,
+  Kernel: (row) => row.kernelrelease,
+  CPUs: (row) => row.num_cpus,
+  "Memory, MB": (row) => row.mem_total,
+  Addresses: (row) => [row.ipv4].flat().slice(0, 4).join(", "),
+};
+
+const JOBS = {
+  Job: runLink,
+  Returned: (job) => time(job.time),
+  Function: (job) => String(job.fun),
+  Result: (job) => badge(job.retcode ? "failed" : "succeeded"),
+  "Caused by": (job) => causeText(job.cause),
+  Changed: (job) => job.changed.join(", "),
+};
+
+export function fleet(parameters, signal) {
+  const draw = (page) => [
+    table(page.rows, MINIONS, "No accepted minion matches."),
+    pager("fleet", parameters, page),
+  ];
+  const target = field("Compound target", "tgt", parameters.tgt, {
+    placeholder: "web* and G@os:Debian",
+    size: 36,
+  });
+  return [
+    html("h1", {}, "Fleet"),
+    filter("fleet", target),
+    live(signal, () => query("manage.roster", parameters), draw),
+  ];
+}
+
+export function minion({ id }, signal) {
+  // The history is a pass over all events, so it is read once and not polled.
+  const history = query("jobs.history", { minion: id });
+  return [
+    html("h1", {}, `What touched ${id}`),
+    live(
+      signal,
+      () => history,
+      ({ rows }) => table(rows.toReversed(), JOBS, "It has returned no job that is still kept."),
+    ),
+  ];
+}

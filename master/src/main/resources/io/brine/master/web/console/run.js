@@ -1,0 +1,130 @@
+import { query, runner } from "./api.js";
+import {
+  address,
+  badge,
+  button,
+  faint,
+  field,
+  filter,
+  html,
+  link,
+  pager,
+  table,
+  time,
+} from "./dom.js";
+import { graph } from "./graph.js";
+import { live } from "./live.js";
+import { output } from "./output.js";
+import { runLink, title } from "./runs.js";
+
+export function causeText(cause) {
+  if (cause.schedule) return `the schedule ${cause.schedule}`;
+  return cause.event
+    ? `the event ${cause.event}, through ${cause.rule}`
+    : (cause.user ?? "the minion");
+}
+
+/** The step in the address, else the one that needs attention. */
+function chosenStep({ steps }, wanted) {
+  return (
+    steps.find((step) => String(step.step) === wanted) ??
+    steps.find((step) => ["failed", "running"].includes(step.status)) ??
+    steps[0]
+  );
+}
+
+async function load(parameters) {
+  const { jid, match, offset } = parameters;
+  const found = await query("jobs.graph", { jid });
+  const step = chosenStep(found, parameters.step);
+  if (!step) return { found };
+  const ask = (minion) => query("jobs.output", { jid, step: step.step, match, offset, minion });
+  const page = await ask(parameters.minion);
+  const minion = parameters.minion ?? page.rows[0]?.id;
+  return {
+    found,
+    index: step.step,
+    minion,
+    page: minion === parameters.minion ? page : await ask(minion),
+  };
+}
+
+function actions({ jid, status, steps }) {
+  const asking = steps.some((step) => step.approval && step.status === "running");
+  const retry = async () => {
+    const next = await runner("jobs.retry", { jid });
+    if (next) location.hash = address("run", next);
+  };
+  return html(
+    "p",
+    { class: "actions" },
+    asking && [
+      button("Approve", () => runner("jobs.approve", { jid })),
+      button("Reject", () => runner("jobs.reject", { jid })),
+    ],
+    ["queued", "running"].includes(status) &&
+      button("Cancel", () => confirm(`Cancel ${jid}?`) && runner("jobs.cancel", { jid })),
+    ["failed", "cancelled"].includes(status) && button("Retry", retry),
+  );
+}
+
+function stepDetails(step, { page, minion }, parameters) {
+  const columns = {
+    Minion: ({ id }) => link(id, "run", { ...parameters, step: step.step, minion: id }),
+    Status: (row) => [badge(row.status), row.reason && ` ${row.reason}`],
+  };
+  const returned = page.return === null ? faint("Nothing has been returned.") : output(page.return);
+  return [
+    html("h2", {}, `${step.id} `, badge(step.status)),
+    step.reason && html("p", {}, step.reason),
+    step.runs.map((jid) => html("p", {}, "Child run ", runLink({ jid }))),
+    minion
+      ? html(
+          "div",
+          { class: "split" },
+          html(
+            "div",
+            {},
+            table(page.rows, columns, "No minion matches."),
+            pager("run", parameters, page),
+          ),
+          html(
+            "div",
+            {},
+            html("p", {}, "Returned by ", link(minion, "minion", { id: minion })),
+            returned,
+          ),
+        )
+      : page.return !== null && returned,
+  ];
+}
+
+function draw(data, parameters) {
+  const { found } = data;
+  const step = found.steps.find((each) => each.step === data.index);
+  return [
+    html("h1", {}, `${title(found)} `, badge(found.status)),
+    html(
+      "p",
+      {},
+      `Job ${found.jid}, accepted ${time(found.start)} from ${causeText(found.cause)}`,
+      found.cause.run && [", as a step of ", runLink({ jid: found.cause.run })],
+    ),
+    found.reason && html("p", { class: found.status }, found.reason),
+    actions(found),
+    found.errors && output(found.errors),
+    step && [graph(found, step), stepDetails(step, data, parameters)],
+  ].flat();
+}
+
+export function run(parameters, signal) {
+  const { jid, step } = parameters;
+  return [
+    live(
+      signal,
+      () => load(parameters),
+      (data) => draw(data, parameters),
+    ),
+    filter("run", field("Minions whose ID contains", "match", parameters.match), { jid, step }),
+  ];
+}
