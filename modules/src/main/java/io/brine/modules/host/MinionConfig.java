@@ -43,6 +43,12 @@ public final class MinionConfig {
       List.of(
           "ca_bundle",
           "docker.url",
+          "exclude_ext_pillar",
+          "ext_pillar",
+          "ext_pillar_first",
+          "global_state_conditions",
+          "pillar_safe_render_error",
+          "state_data",
           "hosts.file",
           "http_connect_timeout",
           "http_max_body",
