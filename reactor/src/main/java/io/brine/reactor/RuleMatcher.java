@@ -1,5 +1,6 @@
 package io.brine.reactor;
 
+import io.brine.bus.BusException;
 import io.brine.reactor.RuleFiles.RuleFile;
 import io.brine.schemas.Event;
 import io.brine.schemas.ReactorEntry;
@@ -11,6 +12,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import org.apache.kafka.common.KafkaException;
 
 /**
  * Takes an event through the rules to its reactions, for the live reactor and for dry runs alike.
@@ -141,9 +143,11 @@ final class RuleMatcher {
     for (Reaction reaction : reactions) {
       try {
         effects.react(reaction, rule, trigger);
-      } catch (BrineException e) {
+      } catch (BusException | KafkaException e) {
+        throw e;
+      } catch (RuntimeException e) {
         effects.fail(
-            new Fault(file.name(), 0, "'" + reaction.id() + "': " + e.getMessage()),
+            new Fault(file.name(), 0, "'" + reaction.id() + "': " + Fault.reasonOf(e)),
             trigger.getEvent());
       }
     }

@@ -250,6 +250,16 @@ class ReactorTest {
   }
 
   @Test
+  void dataQuotedForAShellArrivesQuoted() {
+    rule(
+        "echo.sls",
+        "x:\n  local.cmd.run:\n  - tgt: a\n  - arg:\n    - {{ ('rm -f -- ' ~ data.n | quote) | json }}\n");
+    start(PLAIN);
+    bench.publish("go/a", "{\"n\": \"it's: a # b; c\"}");
+    assertThat(bench.echoes()).containsExactly("rm -f -- 'it'\"'\"'s: a # b; c'");
+  }
+
+  @Test
   void putsRulesOffWhenABatchHasTakenLong() {
     start(PLAIN);
     bench.lateLooks = 2;

@@ -1,0 +1,92 @@
+package io.brine.it;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+
+/**
+ * The scripts in {@code bin/}, and a daemon's life. A minion without a master serves as the daemon.
+ */
+class LauncherIT {
+  private final TestFleet fleet = new TestFleet().minion("solo", "file_client: local");
+  private final Path pidFile = fleet.path("hosts/solo/var/run/brine-minion.pid");
+
+  @AfterEach
+  void removeFleet() throws IOException {
+    fleet.close();
+  }
+
+  @Test
+  void worksThroughALinkFromElsewhereUnderAnAsciiLocale() throws IOException {
+    Path links = Files.createDirectories(fleet.path("my tools"));
+    Files.createSymbolicLink(
+        links.resolve("salt-call"), TestFleet.checkout().resolve("bin/brine-call"));
+    String script =
+        "cd \"$0\" && LC_ALL=C ./salt-call -c ../hosts/solo/etc --out=txt test.echo \"$(printf 'caf\\303\\251 *')\"";
+    assertThat(
+            fleet
+                .spawnProgram(List.of("sh", "-c", script, links.toString()), "")
+                .finish()
+                .ok()
+                .out())
+        .isEqualTo("local: café *\n");
+  }
+
+  @Test
+  void anOperatorsCommandLoadsNothingHeavy() {
+    String script = "BRINE_JAVA_OPTS=-Xlog:class+load exec \"$0\" -c \"$1\" '*' test.ping";
+    String brine = TestFleet.checkout().resolve("bin/brine").toString();
+    Finished ping =
+        fleet
+            .spawnProgram(
+                List.of("sh", "-c", script, brine, fleet.path("hosts/master/etc").toString()), "")
+            .finish();
+    assertThat(ping.err()).startsWith("ERROR: cannot reach the master").hasLineCount(1);
+    assertThat(ping.out())
+        .contains("io.brine.cli.OperatorApi")
+        .doesNotContain("org.apache", "slf4j", "databind");
+  }
+
+  @Test
+  void stopsCleanlyAndRunsOnlyOnce() {
+    Running daemon = fleet.launch("solo");
+    await()
+        .atMost(TestFleet.PATIENCE)
+        .untilAsserted(() -> assertThat(pidFile).hasContent(Long.toString(daemon.pid())));
+    Finished second = fleet.spawn("brine-minion", "solo").finish();
+    assertThat(second.exit()).isEqualTo(1);
+    assertThat(second.err()).contains("already running, as process " + daemon.pid());
+    assertThat(daemon.stop().exit()).isZero();
+    assertThat(pidFile).doesNotExist();
+  }
+
+  @Test
+  void goesIntoTheBackgroundAndLogsToAFile() throws IOException {
+    fleet.minion("solo", "{file_client: local, log_levle: info}");
+    Finished start = fleet.spawn("brine-minion", "solo", "-d").finish().ok();
+    ProcessHandle daemon =
+        ProcessHandle.of(Long.parseLong(Files.readString(pidFile).strip())).orElseThrow();
+    try {
+      assertThat(start.err()).startsWith("[WARNING ] ").contains("Did you mean 'log_level'?");
+      assertThat(fleet.path("hosts/solo/var/log/brine/minion")).content().contains("log_levle");
+      daemon.destroy();
+      await().atMost(TestFleet.PATIENCE).until(() -> Files.notExists(pidFile));
+    } finally {
+      daemon.destroyForcibly();
+    }
+  }
+
+  @Test
+  void aBackgroundStartThatFailsSaysWhy() {
+    fleet.minion("solo", "{file_client: local, log_level: loud}");
+    Finished start = fleet.spawn("brine-minion", "solo", "-d").finish();
+    assertThat(start.exit()).isEqualTo(1);
+    assertThat(start.err()).contains("'log_level' must be one of").hasLineCount(1);
+  }
+}
