@@ -12,6 +12,7 @@ import io.brine.master.request.ScheduleEntries;
 import io.brine.master.runners.BatchRunner;
 import io.brine.master.runners.DispatchRunner;
 import io.brine.master.runners.EventRunner;
+import io.brine.master.runners.HostRunners;
 import io.brine.master.runners.JobViews;
 import io.brine.master.runners.JobsRunner;
 import io.brine.master.runners.ManageRunner;
@@ -83,6 +84,7 @@ public final class Operations implements AutoCloseable {
         new ManageRunner(minions, wheel, jobs),
         new SaltRunner(minions, jobs, services.mine()),
         new TestRunner(runners, wheel));
+    runners.addSource(new HostRunners(jobs, runners));
     tasks = new Tasks(planner, jobs, runners, wheel, services.calls(), cache);
     api =
         new OperatorApi(

@@ -4,8 +4,10 @@ import io.brine.bus.protocol.Protocol;
 import io.brine.master.fleet.Fleet;
 import io.brine.modules.api.FunctionSource;
 import io.brine.modules.api.Host;
+import io.brine.modules.host.LocalHost;
 import io.brine.modules.host.MinionConfig;
 import io.brine.modules.pillar.PillarTree;
+import io.brine.modules.python.Python;
 import io.brine.sls.pillar.PillarCompiler;
 import io.brine.sls.value.Dict;
 import io.brine.sls.value.Json;
@@ -19,16 +21,21 @@ public final class Pillars {
   /** For one template, so that a loop without end cannot hold one of the few rendering threads. */
   private static final Duration RENDER_BUDGET = Duration.ofSeconds(30);
 
+  /** Pillar has few threads, which Python that hangs must not keep. */
+  private static final int PYTHON_SECONDS = 60;
+
   private final MinionConfig master;
   private final FunctionSource masterFunctions;
   private final Fleet fleet;
   private final PillarTree tree;
+  private final Python python;
 
   /** The functions are those that only a master has, such as {@code saltutil.runner}. */
   public Pillars(MinionConfig master, Fleet fleet, FunctionSource masterFunctions) {
     this.masterFunctions = masterFunctions;
     this.master = master;
     this.fleet = fleet;
+    this.python = LocalHost.builder(master).build().python();
     this.tree = new PillarTree(master::pillarRoots);
   }
 
@@ -39,10 +46,12 @@ public final class Pillars {
         master
             .opts()
             .put("id", minion)
+            .put("python_timeout", PYTHON_SECONDS)
             .put("saltenv", query.saltenv().isEmpty() ? null : query.saltenv());
     Host host =
         Host.builder(options)
             .grains(() -> grains)
+            .python(python)
             .files(master::pillarRoots)
             .functions(masterFunctions)
             .renderers(renderer -> renderer.withBudget(RENDER_BUDGET))

@@ -3,13 +3,20 @@ package io.brine.master.runners;
 import io.brine.modules.api.CallContext;
 import io.brine.schemas.Cause;
 import io.brine.schemas.Event;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /**
  * One call of a runner or a wheel function.
  *
  * @param jid the ID of the call, or of the run that it is a step of
+ * @param retcode for a runner that sets its exit code apart from its return
  */
-public record RunnerCall(String jid, Cause cause, Audience audience) implements CallContext {
+public record RunnerCall(String jid, Cause cause, Audience audience, AtomicInteger retcode)
+    implements CallContext {
+  public RunnerCall(String jid, Cause cause, Audience audience) {
+    this(jid, cause, audience, new AtomicInteger());
+  }
+
   /** The command that waits for the call. */
   public interface Audience {
     /** For a call that a step, a schedule, a rule or a template has made. */

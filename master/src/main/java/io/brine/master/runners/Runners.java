@@ -27,7 +27,12 @@ public final class Runners {
 
   /** Adds the {@link Exposed} methods of these objects; they may take a {@link RunnerCall}. */
   public synchronized void add(Object... instances) {
-    sources.add(FunctionSource.of(instances));
+    addSource(FunctionSource.of(instances));
+  }
+
+  /** Adds functions that appear at run time. Those that were added before win. */
+  public synchronized void addSource(FunctionSource source) {
+    sources.add(source);
     table = new FunctionTable(FunctionSource.Kind.EXECUTION, sources, Set.of());
   }
 
@@ -40,7 +45,7 @@ public final class Runners {
     try {
       SaltFunction function = table.get(name);
       Value value = function.call(arguments, call);
-      return new CallResult(value, retcodeOf(value), function.output(), true);
+      return new CallResult(value, retcodeOf(value, call), function.output(), true);
     } catch (BrineException | BusException | CancelledException | KafkaException e) {
       return CallResult.failure(String.valueOf(e.getMessage()));
     } catch (RuntimeException e) {
@@ -50,9 +55,9 @@ public final class Runners {
   }
 
   /** A runner can set its exit code through its return, as in Salt. */
-  private static int retcodeOf(Value value) {
+  private static int retcodeOf(Value value, RunnerCall call) {
     return value instanceof Dict mapping && mapping.get("retcode") instanceof Int code
         ? (int) code.value()
-        : 0;
+        : call.retcode().get();
   }
 }

@@ -1,5 +1,8 @@
 package io.brine.minion.beacons;
 
+import io.brine.modules.api.FunctionTable;
+import io.brine.modules.python.ExtensionKind;
+import io.brine.modules.python.Python;
 import io.brine.sls.BrineException;
 import io.brine.sls.Suggestions;
 import io.brine.sls.config.Durations;
@@ -8,6 +11,8 @@ import io.brine.sls.value.Seq;
 import io.brine.sls.value.Value;
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
 
 /**
  * One configured beacon.
@@ -22,14 +27,14 @@ public record BeaconSpec(
     boolean enabled,
     boolean disableDuringStateRun,
     boolean runOnce) {
-  public static final List<String> MODULES =
+  private static final List<String> MODULES =
       List.of("diskusage", "inotify", "load", "log", "memusage", "ps", "service", "status");
 
   private static final List<String> COMMON =
       List.of("beacon_module", "interval", "enabled", "disable_during_state_run", "run_once");
 
   /** Reads and checks a definition; a fault is a {@link BrineException} that names the beacon. */
-  public static BeaconSpec parse(String name, Value definition) {
+  public static BeaconSpec parse(String name, Value definition, Python python) {
     try {
       Dict all = flatten(definition);
       Dict own = all.copy();
@@ -43,7 +48,7 @@ public record BeaconSpec(
               all.get("enabled", Value.of(true)).truthy(),
               all.flag("disable_during_state_run"),
               all.flag("run_once"));
-      spec.create();
+      spec.create(python);
       return spec;
     } catch (BrineException e) {
       throw new BrineException("Beacon '%s': %s".formatted(name, e.getMessage()), e);
@@ -66,7 +71,20 @@ public record BeaconSpec(
     return options;
   }
 
-  Beacon create() {
+  /** Brine's beacon modules, and the tree's. */
+  public static Set<String> modules(Python python) {
+    Set<String> modules = new TreeSet<>(MODULES);
+    python
+        .names(ExtensionKind.BEACONS)
+        .forEach(function -> modules.add(FunctionTable.moduleOf(function)));
+    return modules;
+  }
+
+  Beacon create(Python python) {
+    String function = module + ".beacon";
+    if (python.find(ExtensionKind.BEACONS, function).isPresent()) {
+      return new PythonBeacon(module, options);
+    }
     return switch (module) {
       case "diskusage" -> new DiskBeacon(options);
       case "inotify" -> new FileBeacon(options);
@@ -81,7 +99,10 @@ public record BeaconSpec(
               "there is no beacon module '"
                   + module
                   + "'."
-                  + Suggestions.didYouMean(module, MODULES));
+                  + python
+                      .whyMissing(ExtensionKind.BEACONS, function)
+                      .map(reason -> " " + reason)
+                      .orElseGet(() -> Suggestions.didYouMean(module, modules(python))));
     };
   }
 }

@@ -6,6 +6,7 @@ import io.brine.minion.jobs.Threads;
 import io.brine.minion.jobs.Turns;
 import io.brine.modules.api.Host;
 import io.brine.modules.api.JobContext;
+import io.brine.modules.python.ExtensionKind;
 import io.brine.sls.BrineException;
 import io.brine.sls.files.IoErrors;
 import io.brine.sls.value.Dict;
@@ -14,6 +15,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
@@ -36,6 +38,7 @@ public final class Beacons {
   private final ScheduledThreadPoolExecutor timer = Threads.timer("beacons");
   private final Map<String, Watch> watches = new HashMap<>();
   private Dict loaded = new Dict();
+  private Set<String> loadedCustom = Set.of();
   private boolean started;
 
   private static final class Watch {
@@ -46,9 +49,9 @@ public final class Beacons {
     String lastError = "";
     boolean finished;
 
-    Watch(BeaconSpec spec) {
+    Watch(BeaconSpec spec, Beacon beacon) {
       this.spec = spec;
-      this.beacon = spec.create();
+      this.beacon = beacon;
     }
   }
 
@@ -77,7 +80,10 @@ public final class Beacons {
 
   void tick(Duration uptime) {
     Dict current = definitions.get();
-    if (!current.equals(loaded)) {
+    // A beacon may be configured before its Python has been synced.
+    Set<String> custom = current.isEmpty() ? Set.of() : host.python().names(ExtensionKind.BEACONS);
+    if (!current.equals(loaded) || !custom.equals(loadedCustom)) {
+      loadedCustom = custom;
       load(current);
     }
     for (Watch watch : watches.values()) {
@@ -101,7 +107,7 @@ public final class Beacons {
               String name = key.toString();
               try {
                 if (enabled && !name.equals("enabled")) {
-                  adopt(BeaconSpec.parse(name, definition), before);
+                  adopt(BeaconSpec.parse(name, definition, host.python()), before);
                 }
               } catch (BrineException e) {
                 LOG.error("{}. It will not run.", e.getMessage());
@@ -122,7 +128,7 @@ public final class Beacons {
       watches.put(spec.name(), old);
       before.remove(spec.name());
     } else if (spec.enabled()) {
-      watches.put(spec.name(), new Watch(spec));
+      watches.put(spec.name(), new Watch(spec, spec.create(host.python())));
     }
   }
 

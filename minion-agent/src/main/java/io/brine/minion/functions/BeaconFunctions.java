@@ -39,8 +39,8 @@ final class BeaconFunctions {
   }
 
   @Exposed(name = "beacons.list_available", doc = "The beacon modules.")
-  Value listAvailable(@Default("true") boolean returnYaml, Options options) {
-    return shown(Value.ofStrings(BeaconSpec.MODULES), returnYaml);
+  Value listAvailable(JobContext job, @Default("true") boolean returnYaml, Options options) {
+    return shown(Value.ofStrings(BeaconSpec.modules(job.host().python())), returnYaml);
   }
 
   @Exposed(name = "beacons.add", doc = "Adds a beacon, given as a list of mappings.")
@@ -49,6 +49,7 @@ final class BeaconFunctions {
       return Reply.done("Beacon " + name + " is already configured.");
     }
     return store(
+        job,
         name,
         beaconData,
         options,
@@ -67,6 +68,7 @@ final class BeaconFunctions {
     }
     Dict reply =
         store(
+            job,
             name,
             beaconData,
             options,
@@ -164,9 +166,14 @@ final class BeaconFunctions {
   }
 
   private Dict store(
-      String name, Value definition, Options options, String predicted, String done) {
+      JobContext job,
+      String name,
+      Value definition,
+      Options options,
+      String predicted,
+      String done) {
     try {
-      BeaconSpec.parse(name, definition);
+      BeaconSpec.parse(name, definition, job.host().python());
     } catch (BrineException e) {
       return Reply.failed(String.valueOf(e.getMessage()));
     }

@@ -44,6 +44,7 @@ final class RefreshFunctions {
       JobContext job, @Default("true") boolean refreshPillar, boolean cleanPillarCache) {
     Dict grains = job.host().refreshGrains();
     job.reloadGrains();
+    job.host().python().retryFailures();
     agent
         .master()
         .ifPresent(master -> master.call(Protocol.GRAINS, new Protocol.Data(Json.write(grains))));
@@ -53,8 +54,10 @@ final class RefreshFunctions {
 
   @Exposed(
       name = "saltutil.refresh_modules",
-      doc = "Reads the grains again, so that functions choose their providers anew.")
+      doc =
+          "Reads the grains again, so that functions choose their providers anew, and reloads Python extensions.")
   boolean refreshModules(JobContext job, @Keywords Dict kwargs) {
+    job.host().python().reload();
     return refreshGrains(job, false, false);
   }
 

@@ -159,10 +159,15 @@ class BeaconsTest {
 
   @Test
   void aWrongDefinitionIsNamed() {
-    assertThatThrownBy(() -> BeaconSpec.parse("inotfy", new Dict()))
+    assertThatThrownBy(
+            () -> BeaconSpec.parse("inotfy", new Dict(), Host.builder(new Dict()).build().python()))
         .hasMessageContainingAll("Beacon 'inotfy'", "inotify");
     assertThatThrownBy(
-            () -> BeaconSpec.parse("inotify", Yaml.load("[{files: {/a: {mask: [open]}}}]", "b")))
+            () ->
+                BeaconSpec.parse(
+                    "inotify",
+                    Yaml.load("[{files: {/a: {mask: [open]}}}]", "b"),
+                    Host.builder(new Dict()).build().python()))
         .hasMessageContaining("'open' is not supported");
   }
 

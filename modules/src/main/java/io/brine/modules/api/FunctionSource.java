@@ -12,6 +12,11 @@ public interface FunctionSource {
   /** Every name. This may be slow: it is for listings and suggestions. */
   Set<String> names(Kind kind);
 
+  /** Why a name that this source was meant to have is not there, such as an import that failed. */
+  default Optional<String> whyMissing(Kind kind, String name) {
+    return Optional.empty();
+  }
+
   /** The {@link Exposed} methods of these objects, which need not be public. */
   static FunctionSource of(Object... instances) {
     ExposedMethods methods = new ExposedMethods();

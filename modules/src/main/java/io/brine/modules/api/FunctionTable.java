@@ -88,6 +88,15 @@ public final class FunctionTable {
     if (!isEnabled(name)) {
       return message + ". It is listed in disable_modules.";
     }
-    return message + "." + Suggestions.didYouMean(name, names());
+    return message + "." + hint(name);
+  }
+
+  /** What may follow the news that a function is missing: why, or a similar name, or nothing. */
+  public String hint(String name) {
+    return sources.stream()
+        .flatMap(source -> source.whyMissing(kind, name).stream())
+        .findFirst()
+        .map(reason -> " " + reason)
+        .orElseGet(() -> Suggestions.didYouMean(name, names()));
   }
 }

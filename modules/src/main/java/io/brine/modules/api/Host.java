@@ -2,6 +2,7 @@ package io.brine.modules.api;
 
 import io.brine.modules.process.JobProcesses;
 import io.brine.modules.process.ProcessListener;
+import io.brine.modules.python.Python;
 import io.brine.sls.files.FileRoots;
 import io.brine.sls.files.FileSource;
 import io.brine.sls.render.Renderer;
@@ -14,6 +15,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A machine as functions see it: its options, grains, pillar, files and functions. A masterless
@@ -28,6 +30,7 @@ public final class Host {
   private final StateTurn stateTurn;
   private final ProcessListener processListener;
   private final UnaryOperator<Renderer> renderers;
+  private final Python python;
   private final FunctionTable functions;
   private final FunctionTable states;
   private final Lazy<Dict> grains;
@@ -42,7 +45,9 @@ public final class Host {
     renderers = builder.renderers;
     stateTurn = builder.stateTurn;
     processListener = builder.processListener;
-    List<FunctionSource> sources = new ArrayList<>(builder.sources);
+    python = builder.python != null ? builder.python : new Python(opts, () -> newJob("python"));
+    List<FunctionSource> sources = new ArrayList<>(List.of(python));
+    sources.addAll(builder.sources);
     sources.add(FunctionSource.builtIn());
     sources.add(FunctionSource.extensions(listed("module_dirs").stream().map(Path::of).toList()));
     functions =
@@ -112,6 +117,10 @@ public final class Host {
     return events;
   }
 
+  public Python python() {
+    return python;
+  }
+
   public FunctionTable functions() {
     return functions;
   }
@@ -144,6 +153,7 @@ public final class Host {
     private UnaryOperator<Renderer> renderers = renderer -> renderer;
     private StateTurn stateTurn = job -> () -> {};
     private ProcessListener processListener = new ProcessListener() {};
+    private @Nullable Python python;
 
     private Builder(Dict opts) {
       this.opts = opts;
@@ -189,6 +199,12 @@ public final class Host {
     /** Adjusts every renderer, to add a stage or a time budget. */
     public Builder renderers(UnaryOperator<Renderer> adjustment) {
       renderers = adjustment;
+      return this;
+    }
+
+    /** Uses another host's Python, so that short-lived hosts do not each start their own. */
+    public Builder python(Python shared) {
+      python = shared;
       return this;
     }
 

@@ -3,6 +3,7 @@ package io.brine.modules.api;
 import io.brine.modules.process.Command;
 import io.brine.modules.process.CommandResult;
 import io.brine.modules.process.JobProcesses;
+import io.brine.modules.python.PyRenderer;
 import io.brine.sls.BrineException;
 import io.brine.sls.files.FileSource;
 import io.brine.sls.files.SaltUrl;
@@ -248,7 +249,10 @@ public final class JobContext implements CallContext {
 
   /** As above, importing from other files, such as those of the pillar. */
   public Renderer renderer(TemplateSource imports) {
-    return host().customize(new Renderer(imports, new TemplateFunctions(this), opts));
+    return host()
+        .customize(
+            new Renderer(imports, new TemplateFunctions(this), opts)
+                .withStage("py", new PyRenderer(this)));
   }
 
   /** A new mapping of what every template sees: {@code grains} and {@code pillar}. */
@@ -262,11 +266,15 @@ public final class JobContext implements CallContext {
    * @param path names the text in messages, and anchors its relative imports
    */
   public String render(String engine, String text, String path, Dict variables) {
-    if (!engine.equals("jinja")) {
-      throw new BrineException("The template engine '" + engine + "' is not supported. Use jinja.");
-    }
-    return renderer()
-        .renderText(Template.of(saltenv(), path, text), templateVariables().putAll(variables));
+    Template template = Template.of(saltenv(), path, text);
+    Dict all = templateVariables().putAll(variables);
+    return switch (engine) {
+      case "jinja" -> renderer().renderText(template, all);
+      case "py" -> new PyRenderer(this).renderText(template, all);
+      default ->
+          throw new BrineException(
+              "The template engine '" + engine + "' is not supported. Use jinja or py.");
+    };
   }
 
   /** Runs a command to its end. A program that is not installed is a {@code BrineException}. */

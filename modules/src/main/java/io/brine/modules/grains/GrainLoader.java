@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.brine.modules.fs.AtomicFile;
 import io.brine.modules.fs.Mode;
 import io.brine.modules.fs.Permissions;
+import io.brine.modules.python.CustomGrains;
 import io.brine.sls.BrineException;
 import io.brine.sls.config.Config;
 import io.brine.sls.files.IoErrors;
@@ -24,15 +25,20 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 import org.slf4j.LoggerFactory;
 
-/** Gives a host's grains: the detected ones, then the {@code grains} file, then the config's. */
+/**
+ * Gives a host's grains: the detected ones, then those of Python, then the {@code grains} file,
+ * then the config's.
+ */
 public final class GrainLoader implements Supplier<Dict> {
   private static final int CACHE_VERSION = 1;
 
   private final GrainOptions options;
   private final SystemFiles system;
+  private final Dict opts;
   private final AtomicBoolean loaded = new AtomicBoolean();
 
-  public GrainLoader(GrainOptions options, SystemFiles system) {
+  public GrainLoader(GrainOptions options, SystemFiles system, Dict opts) {
+    this.opts = opts;
     this.options = options;
     this.system = system;
   }
@@ -43,6 +49,9 @@ public final class GrainLoader implements Supplier<Dict> {
     boolean refresh = loaded.getAndSet(true);
     Dict grains = (refresh ? Optional.<Dict>empty() : readCache()).orElseGet(this::detect);
     grains.putAll(AgentGrains.read(options, system));
+    for (Dict custom : CustomGrains.read(opts, grains)) {
+      merge(grains, custom);
+    }
     for (String pattern : options.disabled()) {
       grains.entries().keySet().removeIf(name -> Glob.matches(pattern, name.toString()));
     }

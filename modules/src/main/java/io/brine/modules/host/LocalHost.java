@@ -4,6 +4,7 @@ import io.brine.modules.api.Host;
 import io.brine.modules.grains.GrainLoader;
 import io.brine.modules.grains.SystemFiles;
 import io.brine.modules.pillar.PillarTree;
+import io.brine.sls.value.Dict;
 
 /** Assembles this machine as a {@link Host}. */
 public final class LocalHost {
@@ -14,8 +15,9 @@ public final class LocalHost {
    * minion replaces the files, the pillar and the events.
    */
   public static Host.Builder builder(MinionConfig config) {
-    return Host.builder(config.opts())
-        .grains(new GrainLoader(config.grainOptions(), SystemFiles.ROOT))
+    Dict opts = config.opts();
+    return Host.builder(opts)
+        .grains(new GrainLoader(config.grainOptions(), SystemFiles.ROOT, opts))
         .pillar(new PillarTree(config::pillarRoots))
         .files(config::fileRoots);
   }

@@ -32,7 +32,11 @@ public final class MinionConfig {
        "pillar_includes_override_sls": false, "pillar_raise_on_missing": false,
         "nodegroups": {}, "providers": {}, "cmd_safe": true,
        "cmd_blacklist_glob": [], "cmd_whitelist_glob": [], "disable_modules": [],
-       "disable_states": [], "disabled_requisites": [], "log_level": "warning"}
+       "disable_states": [], "disabled_requisites": [], "log_level": "warning",
+       "autoload_dynamic_modules": true, "clean_dynamic_modules": true, "extmod_whitelist": {},
+       "extmod_blacklist": {}, "states_dirs": [], "grains_dirs": [], "runner_dirs": [],
+       "beacons_dirs": [], "utils_dirs": [], "python_executable": "python3",
+       "python_timeout": 3600, "python_idle_timeout": 60, "python_max_processes": 16}
       """;
 
   /**
@@ -90,6 +94,9 @@ public final class MinionConfig {
                 Value.ofStrings(
                     source.strings(
                         "module_dirs", List.of(source.directory().resolve("modules").toString()))));
+    if (source.has("extension_modules")) {
+      opts.put("extension_modules", source.rootedPath("extension_modules", "").toString());
+    }
     grainOptions = GrainOptions.read(source, id(), cache);
   }
 

@@ -16,6 +16,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Runs one job's commands, and can end them all. */
@@ -91,6 +92,22 @@ public final class JobProcesses {
       }
       running.remove(handle);
       listener.ended(jid, handle);
+    }
+  }
+
+  /**
+   * While the work lasts, a process that serves many jobs is this one's, and ends if it is
+   * cancelled.
+   */
+  public <T> T owning(ProcessHandle process, Supplier<T> work) {
+    running.add(process);
+    try {
+      listener.started(jid, process);
+      checkCancelled();
+      return work.get();
+    } finally {
+      running.remove(process);
+      listener.ended(jid, process);
     }
   }
 

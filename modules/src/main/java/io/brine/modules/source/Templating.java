@@ -1,6 +1,7 @@
 package io.brine.modules.source;
 
 import io.brine.modules.api.JobContext;
+import io.brine.modules.python.PyRenderer;
 import io.brine.sls.BrineException;
 import io.brine.sls.files.SaltUrl;
 import io.brine.sls.files.SourceText;
@@ -43,7 +44,7 @@ public record Templating(
 
   /** A key of {@code context} replaces that of {@code defaults}, which replaces the state's own. */
   public String render(JobContext job, Template text, Dict variables) {
-    if (!"jinja".equals(template)) {
+    if (!"jinja".equals(template) && !"py".equals(template)) {
       throw new BrineException("Specified template format " + template + " is not supported");
     }
     Dict all = job.templateVariables().putAll(variables);
@@ -53,6 +54,8 @@ public record Templating(
     if (context instanceof Dict given) {
       all.putAll(given.deepCopy());
     }
-    return job.renderer().renderText(text, all);
+    return "py".equals(template)
+        ? new PyRenderer(job).renderText(text, all)
+        : job.renderer().renderText(text, all);
   }
 }

@@ -6,6 +6,7 @@ import io.brine.modules.api.InvocationException;
 import io.brine.modules.api.JobContext;
 import io.brine.modules.api.Keywords;
 import io.brine.modules.api.Named;
+import io.brine.modules.python.ExtensionKind;
 import io.brine.sls.compile.HighState;
 import io.brine.sls.files.SourceText;
 import io.brine.sls.graph.Chunk;
@@ -62,6 +63,9 @@ final class ApplyFunctions {
         options,
         opened -> {
           Session session = opened.inOneEnvironment();
+          if (options.get("sync_mods").truthy()) {
+            session.sync(List.of(session.job().saltenv()), options.kindsToSync());
+          }
           return session.apply(loadEnabled(session, mods).graph());
         });
   }
@@ -247,6 +251,12 @@ final class ApplyFunctions {
   private static Value applyTop(Session session) {
     StateTree tree = session.tree();
     Map<String, List<String>> matches = tree.top();
+    if (!matches.isEmpty()
+        && session.job().opts().flag("autoload_dynamic_modules")
+        && session.sync(List.copyOf(matches.keySet()), List.of(ExtensionKind.values()))) {
+      tree = session.tree();
+      matches = tree.top();
+    }
     if (matches.isEmpty()) {
       return noStates(
           session,

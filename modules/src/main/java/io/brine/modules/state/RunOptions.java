@@ -2,6 +2,7 @@ package io.brine.modules.state;
 
 import io.brine.modules.api.InvocationException;
 import io.brine.modules.api.JobContext;
+import io.brine.modules.python.ExtensionKind;
 import io.brine.sls.BrineException;
 import io.brine.sls.Suggestions;
 import io.brine.sls.pillar.PillarCompiler;
@@ -29,6 +30,7 @@ record RunOptions(Dict keywords) {
           "mock",
           "terse",
           "state_events",
+          "sync_mods",
           "failhard");
   private static final List<String> UNSUPPORTED = List.of("pillar_enc", "localconfig", "cache");
 
@@ -76,6 +78,23 @@ record RunOptions(Dict keywords) {
 
   Value get(String key) {
     return keywords.get(key, None.NONE);
+  }
+
+  List<ExtensionKind> kindsToSync() {
+    List<String> named = names(get("sync_mods"));
+    List<ExtensionKind> all = List.of(ExtensionKind.values());
+    if (get("sync_mods") == Bool.TRUE || named.contains("all")) {
+      return all;
+    }
+    return named.stream()
+        .map(
+            name ->
+                all.stream()
+                    .filter(kind -> kind.directory().equals(name))
+                    .findFirst()
+                    .orElseThrow(
+                        () -> new InvocationException("sync_mods cannot sync '" + name + "'.")))
+        .toList();
   }
 
   List<Value> exclusions() {

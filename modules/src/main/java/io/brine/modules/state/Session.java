@@ -1,6 +1,8 @@
 package io.brine.modules.state;
 
 import io.brine.modules.api.JobContext;
+import io.brine.modules.python.ExtensionKind;
+import io.brine.modules.python.Sync;
 import io.brine.sls.graph.CompileException;
 import io.brine.sls.graph.Edge;
 import io.brine.sls.graph.Node;
@@ -75,6 +77,16 @@ record Session(JobContext job, RunOptions options) {
    */
   StateTree tree() {
     return new StateTree(job.withLow(new Dict()));
+  }
+
+  /** Syncs Python extensions, and says whether that has renewed the grains and the pillar. */
+  boolean sync(List<String> environments, List<ExtensionKind> kinds) {
+    if (!new Sync(job, environments).run(kinds, false).changed().contains(ExtensionKind.GRAINS)) {
+      return false;
+    }
+    Sync.refreshGrains(job);
+    job.replacePillar(RunOptions.compilePillar(job));
+    return true;
   }
 
   Dict apply(StateGraph graph) {

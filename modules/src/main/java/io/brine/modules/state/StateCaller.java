@@ -4,7 +4,6 @@ import io.brine.modules.api.JobContext;
 import io.brine.modules.api.StateResult;
 import io.brine.modules.fs.Umask;
 import io.brine.sls.BrineException;
-import io.brine.sls.Suggestions;
 import io.brine.sls.graph.Chunk;
 import io.brine.sls.python.Glob;
 import io.brine.sls.target.Target;
@@ -18,6 +17,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 
@@ -27,6 +27,8 @@ import java.util.function.Supplier;
  * exception. Safe for concurrent use.
  */
 public final class StateCaller {
+  private static final Set<String> INSTALLERS = Set.of("module", "pip", "pkg", "saltutil");
+
   private final JobContext job;
   private final Map<String, Optional<Signature>> signatures = new ConcurrentHashMap<>();
   private final Map<String, String> hints = new ConcurrentHashMap<>();
@@ -84,9 +86,7 @@ public final class StateCaller {
     if (signature.isPresent()) {
       return signature.get().missing(chunk.low());
     }
-    String hint =
-        hints.computeIfAbsent(
-            function, unknown -> Suggestions.didYouMean(unknown, job.host().states().names()));
+    String hint = hints.computeIfAbsent(function, job.host().states()::hint);
     String message =
         (place.isEmpty() ? "Specified state '" : "State '") + function + "' was not found" + place;
     return List.of(
@@ -230,8 +230,8 @@ public final class StateCaller {
     return result.withExtra("warnings", Value.ofStrings(warnings));
   }
 
-  /** Functions are looked up afresh on every call, so {@code reload_modules} has nothing to do. */
   StateResult reload(Chunk chunk, StateResult result) {
+    reloadModules(chunk, result);
     try {
       if (chunk.low().flag("reload_grains")) {
         job.host().refreshGrains();
@@ -244,6 +244,19 @@ public final class StateCaller {
     } catch (BrineException fault) {
       return withWarnings(result, List.of("Could not reload: " + fault.getMessage()));
     }
+  }
+
+  /** A state may have brought a Python extension, or the library that one needs. */
+  private void reloadModules(Chunk chunk, StateResult result) {
+    if (chunk.low().flag("reload_modules")) {
+      job.host().python().reload();
+    } else if (!result.changes().isEmpty() && INSTALLERS.contains(chunk.module())) {
+      job.host().python().retryFailures();
+    } else {
+      return;
+    }
+    signatures.clear();
+    hints.clear();
   }
 
   private Optional<String> disabledBy(Chunk chunk) {

@@ -30,7 +30,8 @@ class GrainsTest {
     return new GrainLoader(
             GrainOptions.read(
                 Config.load(directory, "minion"), "web01", directory.resolve("cache")),
-            new SystemFiles(directory))
+            new SystemFiles(directory),
+            new Dict().put("cachedir", "/nonexistent"))
         .get();
   }
 

@@ -25,7 +25,7 @@ record JinjaSetup(
     if (syntax.isLiteral(template.text())) {
       return new Jinja.Rendered(template.text(), LineMap.of(template.path(), template.text()));
     }
-    Dict all = location(template).put("opts", opts).putAll(variables);
+    Dict all = template.location().put("opts", opts).putAll(variables);
     return jinja(template.saltenv(), syntax).render(template.path(), template.text(), all);
   }
 
@@ -51,23 +51,6 @@ record JinjaSetup(
       }
     }
     return Syntax.of(settings);
-  }
-
-  private static Dict location(Template template) {
-    String path = template.path();
-    String directory = path.substring(0, Math.max(0, path.lastIndexOf('/')));
-    return new Dict()
-        .put("saltenv", template.saltenv())
-        .put("sls", template.sls())
-        .put("slspath", directory)
-        .put("sls_path", directory.replace('/', '_'))
-        .put("slsdotpath", directory.replace('/', '.'))
-        .put("slscolonpath", directory.replace('/', ':'))
-        .put("tplpath", path)
-        .put("tplfile", path)
-        .put("tpldir", directory.isEmpty() ? "." : directory)
-        .put("tpldot", directory.replace('/', '.'))
-        .put("proxy", new Dict());
   }
 
   private record Environment(TemplateSource source, Functions functions, String saltenv)

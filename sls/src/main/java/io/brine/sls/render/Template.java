@@ -1,5 +1,7 @@
 package io.brine.sls.render;
 
+import io.brine.sls.value.Dict;
+
 /**
  * A text to render.
  *
@@ -12,5 +14,22 @@ public record Template(String saltenv, String path, String sls, String text) {
   /** A template that is no SLS, such as the source of a managed file or a command line. */
   public static Template of(String saltenv, String path, String text) {
     return new Template(saltenv, path, "", text);
+  }
+
+  /** The variables that tell a template where it is, such as {@code sls} and {@code tpldir}. */
+  public Dict location() {
+    String directory = path.substring(0, Math.max(0, path.lastIndexOf('/')));
+    return new Dict()
+        .put("saltenv", saltenv)
+        .put("sls", sls)
+        .put("slspath", directory)
+        .put("sls_path", directory.replace('/', '_'))
+        .put("slsdotpath", directory.replace('/', '.'))
+        .put("slscolonpath", directory.replace('/', ':'))
+        .put("tplpath", path)
+        .put("tplfile", path)
+        .put("tpldir", directory.isEmpty() ? "." : directory)
+        .put("tpldot", directory.replace('/', '.'))
+        .put("proxy", new Dict());
   }
 }

@@ -1,0 +1,101 @@
+package io.brine.modules.python;
+
+import io.brine.modules.api.JobContext;
+import io.brine.sls.config.Durations;
+import io.brine.sls.value.Dict;
+import io.brine.sls.value.Int;
+import io.brine.sls.value.None;
+import io.brine.sls.value.Value;
+import java.time.Duration;
+import java.util.function.Supplier;
+
+/** Puts a request to Python, and answers Python's questions until the result is there. */
+final class Interpreter {
+  /** For what a host waits on before it can work: loading a file, and reading grains. */
+  static final Duration BRIEF = Duration.ofSeconds(30);
+
+  private final Helpers helpers;
+  private final Supplier<Dict> utils;
+
+  Interpreter(Dict opts, Supplier<Dict> utils) {
+    this.utils = utils;
+    helpers =
+        new Helpers(
+            opts.text("python_executable", "python3"),
+            Math.max(1, Integer.parseInt(opts.text("python_max_processes", "16"))),
+            Durations.parse(opts.text("python_idle_timeout", "60")));
+  }
+
+  /** The job, with at most this long for each stretch of Python. */
+  static JobContext within(JobContext job, Duration limit) {
+    Duration own = timeout(job);
+    return !own.isZero() && own.compareTo(limit) < 0
+        ? job
+        : job.withOption("python_timeout", Value.of(limit.toSeconds()));
+  }
+
+  private static Duration timeout(JobContext job) {
+    return Durations.parse(job.opts().text("python_timeout", "3600"));
+  }
+
+  Value ask(JobContext job, String request, Dict details) {
+    return ask(job, Memory.of(job), request, details);
+  }
+
+  /**
+   * Throws {@link PythonException} for what the code raised, and {@code BrineException} if the
+   * process failed.
+   */
+  Value ask(JobContext job, Memory memory, String request, Dict details) {
+    Dict environment = new Dict();
+    job.processes().environment().variables().forEach(environment::put);
+    Dict message =
+        new Dict()
+            .put("ask", request)
+            .put("details", details)
+            .put("utils", utils.get())
+            .put("environment", environment)
+            .put("log_level", Callbacks.logLevel());
+    Dict reply =
+        helpers.lend(
+            job,
+            memory.home(),
+            helper -> converse(helper, job, message.put("context", memory.moveTo(helper))));
+    memory.keep(reply.dict("context"));
+    if (reply.get("retcode") instanceof Int code) {
+      job.setRetcode((int) code.value());
+    }
+    if (reply.has("error")) {
+      throw new PythonException(reply);
+    }
+    return reply.get("value", None.NONE);
+  }
+
+  /** Later jobs get new processes, which import everything afresh. */
+  void restart() {
+    helpers.retireAll();
+  }
+
+  private static Dict converse(Helper helper, JobContext job, Dict request) {
+    Callbacks callbacks = new Callbacks(job);
+    Duration limit = timeout(job);
+    boolean inStep = false;
+    try {
+      helper.send(request);
+      Dict message = helper.receive(job, limit);
+      while (message.has("ask")) {
+        helper.send(callbacks.answer(message));
+        message = helper.receive(job, limit);
+      }
+      if (message.flag("retire")) {
+        helper.retire();
+      }
+      inStep = true;
+      return message;
+    } finally {
+      if (!inStep) {
+        helper.kill();
+      }
+    }
+  }
+}

@@ -1,0 +1,193 @@
+package io.brine.modules.python;
+
+import io.brine.modules.api.FunctionSource;
+import io.brine.modules.api.JobContext;
+import io.brine.modules.api.SaltFunction;
+import io.brine.sls.BrineException;
+import io.brine.sls.value.Dict;
+import io.brine.sls.value.Seq;
+import io.brine.sls.value.Value;
+import java.nio.file.Path;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+
+/**
+ * A host's Python: its extensions, and the processes that run them and its {@code py} templates.
+ *
+ * <p>Extensions are read from the host's own disk, where {@code saltutil.sync_*} puts them. Until
+ * one is there, a look-up costs a glance at some missing directories, at most ten times a second.
+ */
+public final class Python implements FunctionSource {
+  /** Another process, such as {@code brine-call}, may have synced; none starts and ends quicker. */
+  private static final long RESCAN_NANOS = 100_000_000;
+
+  private final Dict opts;
+  private final Supplier<JobContext> loadingJobs;
+  private final Map<ExtensionKind, Scan> scans = new EnumMap<>(ExtensionKind.class);
+  private List<ExtensionFile> utils = List.of();
+  private @Nullable Interpreter interpreter;
+
+  private record Scan(@Nullable Catalogue catalogue, long time) {}
+
+  /** Files are loaded, and their {@code __virtual__} is called, in jobs from the supplier. */
+  public Python(Dict opts, Supplier<JobContext> loadingJobs) {
+    this.opts = opts;
+    this.loadingJobs = loadingJobs;
+  }
+
+  @Override
+  public Optional<SaltFunction> find(Kind kind, String name) {
+    return find(extensionKind(kind), name);
+  }
+
+  public Optional<SaltFunction> find(ExtensionKind kind, String name) {
+    Catalogue catalogue = catalogue(kind);
+    return catalogue == null ? Optional.empty() : catalogue.find(name);
+  }
+
+  @Override
+  public Set<String> names(Kind kind) {
+    return names(extensionKind(kind));
+  }
+
+  /** This loads every file of the kind. */
+  public Set<String> names(ExtensionKind kind) {
+    Catalogue catalogue = catalogue(kind);
+    return catalogue == null ? Set.of() : catalogue.names();
+  }
+
+  @Override
+  public Optional<String> whyMissing(Kind kind, String name) {
+    return whyMissing(extensionKind(kind), name);
+  }
+
+  public Optional<String> whyMissing(ExtensionKind kind, String name) {
+    return Optional.ofNullable(catalogue(kind)).flatMap(catalogue -> catalogue.fault(name));
+  }
+
+  /** Polls a beacon once, and gives the data of its events. */
+  public List<Dict> pollBeacon(JobContext job, Memory memory, String module, Value config) {
+    String function = module + ".beacon";
+    ExtensionFile file =
+        Optional.ofNullable(catalogue(ExtensionKind.BEACONS))
+            .flatMap(catalogue -> catalogue.fileOf(function))
+            .orElseThrow(
+                () ->
+                    new BrineException(
+                        whyMissing(ExtensionKind.BEACONS, function)
+                            .orElse("There is no " + function)));
+    Dict details = new Dict().put("path", file.path().toString()).put("config", config);
+    Value events = interpreter().ask(job, memory, "beacon", details);
+    if (events instanceof Seq list && list.items().stream().allMatch(Dict.class::isInstance)) {
+      return list.items().stream().map(Dict.class::cast).toList();
+    }
+    if (events.truthy()) {
+      throw new BrineException(function + " must return a list of mappings");
+    }
+    return List.of();
+  }
+
+  /**
+   * Gives the imports in a file's text that would fail, each with its {@code line}, its {@code
+   * name} and whether it is {@code guarded}; or one entry with a {@code syntax} error. None of the
+   * text is run.
+   */
+  public List<Dict> missingImports(JobContext job, String text, Set<String> neighbours) {
+    Dict details = new Dict().put("text", text).put("neighbours", Value.ofStrings(neighbours));
+    return ((Seq) interpreter().ask(job, "imports", details))
+        .items().stream().map(Dict.class::cast).toList();
+  }
+
+  /** Loads everything afresh at its next use. */
+  public synchronized void reload() {
+    scans.clear();
+    if (interpreter != null) {
+      interpreter.restart();
+    }
+  }
+
+  /** Gives the files that did not load another chance, as after a package was installed. */
+  public synchronized void retryFailures() {
+    for (Scan scan : scans.values()) {
+      if (scan.catalogue() != null) {
+        scan.catalogue().forgetFaults();
+      }
+    }
+  }
+
+  synchronized Interpreter interpreter() {
+    if (interpreter == null) {
+      interpreter = new Interpreter(opts, this::utils);
+    }
+    return interpreter;
+  }
+
+  private static ExtensionKind extensionKind(Kind kind) {
+    return kind == Kind.STATE ? ExtensionKind.STATES : ExtensionKind.MODULES;
+  }
+
+  /** Null if there are no files. */
+  private synchronized @Nullable Catalogue catalogue(ExtensionKind kind) {
+    Scan last = scans.get(kind);
+    if (last != null && System.nanoTime() - last.time() < RESCAN_NANOS) {
+      return last.catalogue();
+    }
+    List<ExtensionFile> files = ExtensionFile.list(kind, opts);
+    Catalogue catalogue = last == null ? null : last.catalogue();
+    boolean utilsChanged = !files.isEmpty() && rescanUtils();
+    if (utilsChanged || (catalogue != null && !catalogue.files().equals(files))) {
+      reload();
+      catalogue = null;
+    }
+    if (catalogue == null && !files.isEmpty()) {
+      catalogue = new Catalogue(files, this::load);
+    }
+    scans.put(kind, new Scan(catalogue, System.nanoTime()));
+    return catalogue;
+  }
+
+  private boolean rescanUtils() {
+    List<ExtensionFile> before = utils;
+    utils = ExtensionFile.list(ExtensionKind.UTILS, opts);
+    return !utils.equals(before);
+  }
+
+  private synchronized Dict utils() {
+    if (rescanUtils()) {
+      reload();
+    }
+    Dict files = new Dict();
+    utils.forEach(file -> files.put(file.stem(), file.path().toString()));
+    List<String> directories =
+        ExtensionKind.UTILS.searchPath(opts).stream().map(Path::toString).toList();
+    return new Dict().put("files", files).put("directories", Value.ofStrings(directories));
+  }
+
+  private Catalogue.Contents load(ExtensionFile file) {
+    try {
+      JobContext job = Interpreter.within(loadingJobs.get(), Interpreter.BRIEF);
+      Dict described = (Dict) interpreter().ask(job, "describe", file.address());
+      Dict descriptions = described.dict("functions");
+      Map<String, SaltFunction> functions = new HashMap<>();
+      for (String module : ((Seq) described.get("names", new Seq())).strings()) {
+        for (String function : descriptions.keys()) {
+          String name = module + "." + function;
+          functions.put(
+              name, new PythonFunction(interpreter(), file, name, descriptions.dict(function)));
+        }
+      }
+      return Catalogue.Contents.of(functions);
+    } catch (BrineException e) {
+      String fault = file.describe(e);
+      LoggerFactory.getLogger(Python.class).info(fault);
+      return Catalogue.Contents.failed(fault, !PythonException.isDeclined(e));
+    }
+  }
+}

@@ -1,0 +1,19 @@
+package io.brine.modules.python;
+
+import io.brine.modules.api.CallContext;
+import io.brine.modules.api.FunctionTable;
+import io.brine.modules.api.JobContext;
+
+/** What a Python runner reaches as {@code __salt__}, and on whose behalf. */
+public record RunnerScope(FunctionTable runners, CallContext caller) {
+  /** Makes the job one in which a Python runner can be called. */
+  public JobContext enter(JobContext job) {
+    job.cached(RunnerScope.class, () -> this);
+    return job;
+  }
+
+  /** While a runner's file is only being loaded, it sees no runners. */
+  static RunnerScope of(JobContext job) {
+    return job.cached(RunnerScope.class, () -> new RunnerScope(FunctionTable.of(), job));
+  }
+}

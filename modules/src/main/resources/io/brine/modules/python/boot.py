@@ -1,0 +1,41 @@
+"""Starts the helper. Brine passes this file to `python3 -c`, and the others on standard input.
+
+They are imported from memory, so the helper needs no writable directory, and the stand-ins win
+over a Salt that is still installed.
+"""
+
+import sys
+
+# `-c` puts the working directory first, where anyone may have left a json.py.
+sys.path[:] = [entry for entry in sys.path if entry]
+
+import importlib  # noqa: E402
+import json  # noqa: E402
+import os  # noqa: E402
+from importlib.machinery import ModuleSpec  # noqa: E402
+from types import ModuleType  # noqa: E402
+from typing import Any, Dict, Optional  # noqa: E402
+
+
+class MemoryImporter:
+    def __init__(self, sources: Dict[str, str]) -> None:
+        self._sources = sources
+
+    def find_spec(self, name: str, path: Any = None, target: Any = None) -> Optional[ModuleSpec]:
+        stem = name.replace(".", "/")
+        for file, is_package in ((stem + ".py", False), (stem + "/__init__.py", True)):
+            if file in self._sources:
+                return ModuleSpec(name, self, origin=file, is_package=is_package)
+        return None
+
+    def create_module(self, spec: ModuleSpec) -> None:
+        return None
+
+    def exec_module(self, module: ModuleType) -> None:
+        file = module.__spec__.origin
+        exec(compile(self._sources[file], f"<brine>/{file}", "exec"), vars(module))
+
+
+reader = os.fdopen(os.dup(0), "rb")
+sys.meta_path.insert(0, MemoryImporter(json.loads(reader.readline().decode())))
+importlib.import_module("brine.server").main(reader)

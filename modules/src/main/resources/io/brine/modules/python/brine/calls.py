@@ -1,0 +1,68 @@
+"""The calls in progress.
+
+Brine and the helper take turns. While one waits for an answer, the other may ask a question of its
+own, so calls form a stack, and the dunders always speak for the one on top.
+"""
+
+import threading
+from typing import Any, Callable, Dict, List
+
+from brine.wire import Channel, Message
+from salt.exceptions import CommandExecutionError, SaltInvocationError
+
+_stack: List["Call"] = []
+
+
+class Call:
+    def __init__(
+        self, channel: Channel, serve: Callable[[Message], None], context: Dict[Any, Any]
+    ) -> None:
+        self.channel = channel
+        self.serve = serve
+        self.context = context
+        self.data: Dict[str, Any] = {}
+        self.turn = threading.RLock()
+
+    def __enter__(self) -> "Call":
+        _stack.append(self)
+        return self
+
+    def __exit__(self, *exception: Any) -> None:
+        with self.turn:
+            _stack.pop()
+
+
+def current() -> Call:
+    if not _stack:
+        raise RuntimeError("The call that started this thread has returned")
+    return _stack[-1]
+
+
+def ask(question: str, **details: Any) -> Any:
+    """Asks Brine. An extension's threads take turns."""
+    while True:
+        call = current()
+        with call.turn:
+            if call is current():
+                return _exchange(call, dict(details, ask=question))
+
+
+def data(name: str) -> Any:
+    """The grains, pillar, opts or low of the current call, fetched at first use."""
+    known = current().data
+    if name not in known:
+        known[name] = ask("data", name=name)
+    return known[name]
+
+
+def _exchange(call: Call, question: Message) -> Any:
+    call.channel.send(question)
+    while True:
+        message = call.channel.receive()
+        if "ask" in message:
+            call.serve(message)
+        elif "error" in message:
+            invalid = message["error"] == "invocation"
+            raise (SaltInvocationError if invalid else CommandExecutionError)(message["message"])
+        else:
+            return message["value"]

@@ -1,0 +1,99 @@
+"""Answers Brine's requests, one at a time."""
+
+import contextlib
+import importlib
+import logging
+import os
+import resource
+from collections import OrderedDict
+from typing import Any, BinaryIO, Dict
+
+from brine import calls, faults, handlers, loader, wire
+
+KEPT_CONTEXTS = 8
+RETIRE_ABOVE_KB = 512 * 1024
+
+_HANDLERS = {
+    "describe": handlers.describe,
+    "call": handlers.call,
+    "grains": handlers.grains,
+    "beacon": handlers.beacon,
+    "render": handlers.render,
+    "imports": lambda **details: importlib.import_module("brine.imports").check(**details),
+}
+
+
+class Server:
+    def __init__(self, channel: wire.Channel) -> None:
+        self._channel = channel
+        self._contexts: Dict[int, Dict[Any, Any]] = OrderedDict()
+        self._pid = os.getpid()
+
+    def run(self) -> None:
+        home = os.open(".", getattr(os, "O_PATH", os.O_RDONLY))
+        umask = os.umask(0o077)
+        while True:
+            # What one job did to the process must not reach the next.
+            os.umask(umask)
+            with contextlib.suppress(OSError):
+                os.fchdir(home)
+            request = self._channel.receive()
+            if request["environment"] != os.environ:
+                os.environ.clear()
+                os.environ.update(request["environment"])
+            self._serve(request)
+
+    def _serve(self, request: wire.Message) -> None:
+        loader.use_utils(**request["utils"])
+        logging.getLogger().setLevel(request["log_level"])
+        context = self._context(**request["context"])
+        with calls.Call(self._channel, self._serve, context):
+            try:
+                value = _HANDLERS[request["ask"]](**request["details"])
+                reply = {"value": _settled(value)}
+            except BaseException as fault:
+                reply = faults.reply_for(fault, request["details"].get("path"))
+        if os.getpid() != self._pid:
+            os._exit(0)  # The extension forked, and its child came back here.
+        reply["retcode"] = context.pop("retcode", None)
+        reply["context"] = _portable(context)
+        reply["retire"] = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss > RETIRE_ABOVE_KB
+        self._channel.send(reply)
+
+    def _context(self, key: int, data: Dict[Any, Any], moved: bool) -> Dict[Any, Any]:
+        """A job's `__context__`. Brine has a copy of its data, for a job that changes helpers."""
+        known = self._contexts.pop(key, None)
+        context = data if known is None or moved else known
+        self._contexts[key] = context
+        if len(self._contexts) > KEPT_CONTEXTS:
+            del self._contexts[next(iter(self._contexts))]
+        return context
+
+
+class _LogToBrine(logging.Handler):
+    def handle(self, record: logging.LogRecord) -> None:
+        # Not under the handler's lock, which a thread could hold while it waits for its turn.
+        try:
+            calls.ask("log", level=record.levelno, name=record.name, text=self.format(record))
+        except Exception:
+            self.handleError(record)
+
+
+def _settled(value: Any) -> wire.Encoded:
+    """Reads generators and dunders while their call is still in progress."""
+    return wire.Encoded(wire.encode(value))
+
+
+def _portable(context: Dict[Any, Any]) -> Dict[Any, Any]:
+    try:
+        return {key: item for key, item in context.items() if wire.is_data((key, item))}
+    except RecursionError:
+        return {}
+
+
+def main(reader: BinaryIO) -> None:
+    os.setsid()  # Lets Brine find and end all that a hung extension has started.
+    logging.getLogger().addHandler(_LogToBrine())
+    for name, level in (("trace", 5), ("garbage", 1)):
+        setattr(logging.Logger, name, lambda self, *a, _at=level, **k: self.log(_at, *a, **k))
+    Server(wire.Channel(reader)).run()

@@ -1,0 +1,13 @@
+"""The options of the host that runs the extension, whichever file is named."""
+
+import copy
+from typing import Any, Dict
+
+from brine.dunders import OPTS
+
+
+def client_config(path: str) -> Dict[str, Any]:
+    return copy.deepcopy(OPTS)
+
+
+master_config = minion_config = client_config

@@ -1,0 +1,5 @@
+"""Ordered mappings."""
+
+from collections import OrderedDict
+
+__all__ = ["OrderedDict"]

@@ -1,0 +1,28 @@
+"""The operating system."""
+
+import sys
+
+
+def is_linux() -> bool:
+    return sys.platform.startswith("linux")
+
+
+def is_windows() -> bool:
+    return sys.platform.startswith("win")
+
+
+def is_darwin() -> bool:
+    return sys.platform.startswith("darwin")
+
+
+def is_freebsd() -> bool:
+    return sys.platform.startswith("freebsd")
+
+
+def is_sunos() -> bool:
+    return sys.platform.startswith("sunos")
+
+
+def is_proxy() -> bool:
+    """Brine has no proxy minions."""
+    return False

@@ -1,0 +1,268 @@
+package io.brine.modules.python;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.brine.modules.host.TestHost;
+import io.brine.sls.value.Bool;
+import io.brine.sls.value.Dict;
+import io.brine.sls.value.None;
+import io.brine.sls.value.Value;
+import io.brine.sls.yaml.Yaml;
+import java.io.IOException;
+import java.nio.file.Path;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class ExtensionsTest {
+  @TempDir Path directory;
+  private Tree tree;
+
+  @BeforeEach
+  void open() {
+    tree = Tree.in(directory, "grains: {rack: r1}");
+  }
+
+  @AfterEach
+  void close() {
+    tree.close();
+  }
+
+  private static Value yaml(String text) {
+    return Yaml.load(text, "expected");
+  }
+
+  private static Dict stateOf(Value results, String id) {
+    Dict all = (Dict) results;
+    return all.dict(
+        all.keys().stream()
+            .filter(tag -> tag.contains("_|-" + id + "_|-"))
+            .findFirst()
+            .orElseThrow());
+  }
+
+  @Test
+  void dundersCallBackAndPrintsAreHarmless() throws IOException {
+    tree.file("_utils/words.py", "def shout(text):\n    return text.upper() + __grains__['rack']\n")
+        .file("_modules/inner.py", "def seen():\n    return __context__['seen']\n")
+        .file(
+            "_modules/outer.py",
+            """
+            import os, sys
+            from concurrent.futures import ThreadPoolExecutor
+            from os.path import join
+            import words
+            from salt.exceptions import CommandExecutionError
+            print("loading")
+            __func_alias__ = {"list_": "list"}
+
+            def list_(text, times=2):
+                "Lists."
+                print("noise")
+                os.system("echo more; cat")
+                __context__["seen"] = sys.stdin.read() + text * times
+                try:
+                    __salt__["test.echo"]()
+                except TypeError:
+                    caught = True
+                with ThreadPoolExecutor(4) as pool:
+                    seen = set(pool.map(lambda _: __salt__["inner.seen"](), range(20)))
+                return [seen, __utils__["words.shout"](text), __opts__["id"], caught,
+                        "no.such" in __salt__, __salt__.test.echo("dot")]
+
+            def same(value):
+                return __salt__["test.arg"](value)["args"][0]
+
+            def odd():
+                value = {1: b"\\xff", "$brine": (None, 2 ** 70), "a": float("inf")}
+                return same(value) == value
+            """);
+    TestHost host = tree.synced();
+    assertThat(host.call("outer.list", "é"))
+        .isEqualTo(yaml("[[éé], Ér1, web01, true, false, dot]"));
+    assertThat(host.call("outer.odd")).isEqualTo(Bool.TRUE);
+    assertThat(host.call("sys.list_functions", "outer"))
+        .isEqualTo(yaml("[outer.list, outer.odd, outer.same]"));
+    assertThat(host.run("outer.list").value().toString())
+        .contains("ERROR executing 'outer.list'", "'text'");
+  }
+
+  @Test
+  void failuresAreToldApart() throws IOException {
+    tree.file(
+            "_modules/m.py",
+            """
+            import sys
+            import salt.exceptions
+            def known():
+                raise salt.exceptions.CommandExecutionError("no disk")
+            def slip():
+                return 1 / 0
+            def leave():
+                sys.exit(3)
+            def code():
+                __context__["retcode"] = 7
+                return "done"
+            def lenient():
+                return __salt__["cmd.run_all"]("false")["retcode"]
+            """)
+        .file("_modules/cloudy.py", "import os\nimport salt.cloud\ndef f(): pass\n")
+        .file("_modules/typo.py", "def f(:\n")
+        .file(
+            "_modules/shy.py", "def __virtual__():\n    return False, 'not here'\ndef f(): pass\n");
+    TestHost host = tree.synced();
+    assertThat(host.run("m.known").value()).hasToString("ERROR: no disk");
+    assertThat(host.run("m.slip").value().toString())
+        .contains("m.py\", line 6", "ZeroDivisionError")
+        .doesNotContain("<brine>");
+    assertThat(host.run("m.leave").value().toString()).contains("SystemExit: 3");
+    assertThat(host.run("m.code").retcode()).isEqualTo(7);
+    assertThat(host.run("m.lenient").retcode()).isZero();
+    assertThat(host.run("cloudy.f").value().toString())
+        .contains("cloudy.py:2", "No module named 'salt.cloud'");
+    assertThat(host.run("typo.f").value().toString()).contains("typo.py:1", "SyntaxError");
+    assertThat(host.run("shy.f").value().toString())
+        .contains("'shy' __virtual__ returned False: not here");
+  }
+
+  @Test
+  void aVirtualNameReplacesOneFunctionOfBrine() throws IOException {
+    tree.file(
+        "_modules/mine_own.py",
+        """
+        __virtualname__ = "test"
+        def __virtual__():
+            return "test.ping" in __salt__ and __grains__["rack"] == "r1" and __virtualname__
+        def ping():
+            return "pong"
+        """);
+    TestHost host = tree.synced();
+    assertThat(host.call("test.ping")).hasToString("pong");
+    assertThat(host.call("test.echo", "x")).hasToString("x");
+  }
+
+  @Test
+  void aHighstateSyncsAndRunsStatesGrainsAndTemplates() throws IOException {
+    Path target = directory.resolve("out");
+    tree.file("top.sls", "base: {'*': [first], 'G@room:attic': [second]}")
+        .file("first.sls", "trigger: test.succeed_with_changes")
+        .file(
+            "_grains/place.py",
+            """
+            import salt.modules.cmdmod
+            def broken():
+                raise ValueError("no")
+            def room(grains):
+                return {"room": salt.modules.cmdmod._run_quiet("echo attic"), "rack": "lost", "who": grains["id"]}
+            """)
+        .file(
+            "_states/note.py",
+            """
+            def written(name, **kwargs):
+                return __states__["file.managed"](name, source="salt://note.py", template="py", context={"env": __env__})
+            def quiet(name):
+                return {"name": name, "result": True, "changes": {}, "comment": ""}
+            def mod_watch(name, sfun=None):
+                return {"name": name, "result": True, "changes": {"woken": sfun}, "comment": __low__["__id__"]}
+            """)
+        .file(
+            "note.py",
+            "def run():\n    return ' '.join([env, context['env'], __grains__['who'], grains['rack']])\n")
+        .file(
+            "second.sls",
+            """
+            #!py
+            def run():
+                return {
+                    __sls__: {"note.written": [{"name": "%s"}]},
+                    "watcher": {"note.quiet": [{"watch": [{"test": "trigger"}]}]},
+                }
+            """
+                .formatted(target));
+
+    assertThat(stateOf(tree.host().call("state.apply", "test=True"), "second").get("result"))
+        .isEqualTo(None.NONE);
+    assertThat(target).doesNotExist();
+    Value results = tree.host().call("state.apply");
+    assertThat(target).content().isEqualTo("base base web01 r1");
+    assertThat(stateOf(results, "watcher").dict("changes")).isEqualTo(yaml("{woken: quiet}"));
+  }
+
+  @Test
+  void aFaultInAPySlsNamesItsLine() throws IOException {
+    tree.file("bad.sls", "#!py\ndef run():\n    return nothing\n");
+    assertThat(tree.host().run("state.apply", "bad").value().toString())
+        .contains("bad.sls", "3", "NameError");
+  }
+
+  @Test
+  void syncCopiesWhatChangedAndRemovesWhatIsGone() throws IOException {
+    TestHost host = tree.host();
+    tree.file("_modules/a.py", "def f(): return 1")
+        .file("_modules/b/__init__.py", "from .part import f")
+        .file("_modules/b/part.py", "def f(): return 'b'");
+    assertThat(host.run("a.f").returned()).isFalse();
+    assertThat(host.call("saltutil.sync_modules"))
+        .isEqualTo(yaml("[modules.a, modules.b.__init__, modules.b.part]"));
+    assertThat(host.call("b.f")).hasToString("b");
+    assertThat(host.call("a.f")).hasToString("1");
+    assertThat(host.state("saltutil.sync_all", "name=x").changes().isEmpty()).isTrue();
+
+    tree.file("_modules/a.py", "def f(): return 2");
+    assertThat(host.call("saltutil.sync_modules")).isEqualTo(yaml("[modules.a]"));
+    assertThat(host.call("a.f")).hasToString("2");
+    host.call("saltutil.sync_modules", "extmod_blacklist=a");
+    assertThat(host.run("a.f").returned()).isFalse();
+  }
+
+  @Test
+  void aStateRunCanBringTheStatesThatItUses() throws IOException {
+    tree.file(
+            "_states/late.py",
+            "def ok(name): return {'name': name, 'result': True, 'changes': {}, 'comment': 'late'}")
+        .file("both.sls", "sync: saltutil.sync_states\nuse: late.ok\n");
+    assertThat(stateOf(tree.host().call("state.apply", "both"), "use").text("comment", ""))
+        .isEqualTo("late");
+  }
+
+  @Test
+  void theStandInsWork() throws IOException {
+    tree.file(
+        "_modules/m.py",
+        """
+        import salt.utils, salt.utils.versions, salt.utils.error, salt.utils.odict
+        import salt.config, salt.loader, salt.client
+        import salt.ext.six.moves.configparser
+        from salt.ext.six.moves import range
+        def f():
+            u = salt.utils
+            return [
+                u.traverse_dict_and_list({"a": [{"b": 1}]}, "a:b"), u.data.traverse_dict({}, "a", 2),
+                u.yaml.safe_load(u.yaml.safe_dump({"a": [3]})), bool(u.path.which("sh")),
+                u.dictupdate.merge({"a": {"b": 1}}, {"a": {"c": 2}}), u.versions.version_cmp("1.10", "1.9"),
+                salt.loader.minion_mods(salt.config.minion_config("x"))["test.ping"](),
+                __utils__["stringutils.to_str"](b"x"), salt.client.Caller().cmd("test.echo", "y")]
+        """);
+    assertThat(tree.synced().call("m.f"))
+        .isEqualTo(yaml("[1, 2, {a: [3]}, true, {a: {b: 1, c: 2}}, 1, true, x, 'y']"));
+  }
+
+  @Test
+  void aBeaconKeepsItsContext() throws IOException {
+    tree.file(
+        "_beacons/count.py",
+        """
+        def beacon(config):
+            __context__["n"] = __context__.get("n", 0) + config[0]["step"]
+            return [{"n": __context__["n"]}]
+        """);
+    TestHost host = tree.synced();
+    Python python = host.newJob().host().python();
+    Memory memory = new Memory();
+    python.pollBeacon(host.newJob(), memory, "count", yaml("[{step: 2}]"));
+    python.reload();
+    assertThat(python.pollBeacon(host.newJob(), memory, "count", yaml("[{step: 2}]")))
+        .containsExactly(new Dict().put("n", 4));
+  }
+}

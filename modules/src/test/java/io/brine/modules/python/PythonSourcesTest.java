@@ -1,0 +1,39 @@
+package io.brine.modules.python;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class PythonSourcesTest {
+  @Test
+  void everyFileIsListed() throws Exception {
+    Path root = Path.of("src/main/resources/io/brine/modules/python");
+    try (Stream<Path> files = Files.walk(root)) {
+      assertThat(
+              files
+                  .map(file -> root.relativize(file).toString())
+                  .filter(path -> path.matches(".*/.*\\.py")))
+          .containsExactlyInAnyOrderElementsOf(Sources.modules().keys());
+    }
+  }
+
+  @Test
+  void everyFileHasTheGrammarOfPython36() throws Exception {
+    String check =
+        """
+        import ast, json, sys
+        for path, text in json.load(sys.stdin).items():
+            ast.parse(text, path, feature_version=(3, 6))
+        """;
+    Process python = new ProcessBuilder("python3", "-c", check).redirectErrorStream(true).start();
+    try (OutputStream in = python.getOutputStream()) {
+      in.write(Wire.write(Sources.modules().put("boot.py", Sources.boot())));
+    }
+    assertThat(python.getInputStream()).isEmpty();
+    assertThat(python.waitFor()).isZero();
+  }
+}
