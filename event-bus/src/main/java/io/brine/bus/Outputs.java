@@ -16,6 +16,7 @@ import java.util.function.Predicate;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.clients.producer.RecordMetadata;
 import org.apache.kafka.common.TopicPartition;
 
@@ -46,7 +47,7 @@ public final class Outputs {
   public static Future<RecordMetadata> send(
       Bus bus, Producer<String, byte[]> producer, String route, Report report) {
     if (report.getOutput().length() <= INLINE_CHARACTERS) {
-      return producer.send(bus.record(Topic.RETURNS, route, report));
+      return producer.send(traced(bus, route, report));
     }
     byte[] output = report.getOutput().getBytes(UTF_8);
     if (output.length > MAX_BYTES) {
@@ -57,7 +58,7 @@ public final class Outputs {
               .setSuccess(false)
               .setRetcode(1)
               .build();
-      return producer.send(bus.record(Topic.RETURNS, route, failure));
+      return producer.send(traced(bus, route, failure));
     }
     List<Future<RecordMetadata>> chunks =
         split(report, output).stream()
@@ -70,7 +71,13 @@ public final class Outputs {
             .setChunks(chunks.size())
             .setFirstChunkOffset(Bus.acknowledged(chunks.get(0)).offset())
             .build();
-    return producer.send(bus.record(Topic.RETURNS, route, head));
+    return producer.send(traced(bus, route, head));
+  }
+
+  private static ProducerRecord<String, byte[]> traced(Bus bus, String route, Report report) {
+    ProducerRecord<String, byte[]> record = bus.record(Topic.RETURNS, route, report);
+    Traces.write(record.headers(), report.getTraceparent());
+    return record;
   }
 
   /** The JSON that stands in for an output over the limit. */

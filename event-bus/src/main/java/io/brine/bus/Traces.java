@@ -37,7 +37,12 @@ public final class Traces {
     Header header = headers.lastHeader(HEADER);
     String value =
         header == null || header.value() == null ? "" : new String(header.value(), UTF_8);
-    return VALID.matcher(value).matches() ? value : "";
+    return checked(value);
+  }
+
+  /** The text if it is a valid context, else empty text. */
+  public static String checked(String traceparent) {
+    return VALID.matcher(traceparent).matches() ? traceparent : "";
   }
 
   /** Replaces a record's context; empty text only removes it. */

@@ -3,7 +3,6 @@ package io.brine.it;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.brine.bus.Topic;
 import io.brine.bus.Topics;
@@ -11,7 +10,6 @@ import io.brine.bus.registry.RegistryException;
 import io.brine.bus.registry.RestRegistry;
 import io.brine.sls.value.Dict;
 import io.brine.sls.value.Json;
-import java.io.UncheckedIOException;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
@@ -54,7 +52,7 @@ class KafkaToolsIT {
 
   @Test
   void kcatFiresARuleAndReadsTheEvents() {
-    requireTool(List.of("kcat", "-V"), "kcat is not installed");
+    FLEET.requireTool(List.of("kcat", "-V"), "kcat is not installed");
     FLEET
         .spawnProgram(
             List.of("kcat", "-F", publisher.file("kcat.conf"), "-P", "-t", "brine.inbox"),
@@ -76,7 +74,7 @@ class KafkaToolsIT {
   @Test
   void confluentsPythonClientPublishesAndDecodesAvro() {
     String python = System.getenv().getOrDefault("BRINE_TEST_PYTHON", "python3");
-    requireTool(
+    FLEET.requireTool(
         List.of(python, "-c", "import confluent_kafka.schema_registry.avro"),
         "BRINE_TEST_PYTHON names no Python with confluent_kafka and fastavro");
     List<String> words =
@@ -234,17 +232,5 @@ class KafkaToolsIT {
 
   private static String example(String name) {
     return TestFleet.checkout().resolve("examples/clients").resolve(name).toString();
-  }
-
-  /** A developer may lack a tool, but CI must have it. */
-  private static void requireTool(List<String> probe, String otherwise) {
-    boolean present;
-    try {
-      present = FLEET.spawnProgram(probe, "").finish().exit() == 0;
-    } catch (UncheckedIOException e) {
-      present = false;
-    }
-    assumeTrue(present || System.getenv("CI") != null, otherwise);
-    assertThat(present).as(otherwise).isTrue();
   }
 }

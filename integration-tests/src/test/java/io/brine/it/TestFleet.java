@@ -2,6 +2,7 @@ package io.brine.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.brine.sls.value.Dict;
 import io.brine.sls.value.Json;
@@ -273,5 +274,17 @@ public final class TestFleet implements BeforeAllCallback, AfterAllCallback, Aut
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  /** A developer may lack a tool, but CI must have it. */
+  public void requireTool(List<String> probe, String otherwise) {
+    boolean present;
+    try {
+      present = spawnProgram(probe, "").finish().exit() == 0;
+    } catch (UncheckedIOException e) {
+      present = false;
+    }
+    assumeTrue(present || System.getenv("CI") != null, otherwise);
+    assertThat(present).as(otherwise).isTrue();
   }
 }

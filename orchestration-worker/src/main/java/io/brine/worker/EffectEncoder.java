@@ -7,7 +7,6 @@ import io.brine.schemas.DeadLetter;
 import io.brine.schemas.Job;
 import io.brine.schemas.Order;
 import io.brine.schemas.Revocation;
-import io.brine.schemas.RunRecord;
 import io.brine.schemas.Task;
 import io.brine.worker.engine.Effect;
 import java.util.ArrayList;
@@ -65,8 +64,14 @@ record EffectEncoder(Bus bus, OrderSigner signer, int partition) {
               publish.event(),
               publish.event().getCause().getTraceparent()));
     }
-    RunRecord announced = ((Effect.Announce) effect).record();
-    return List.of(record(Topic.RUNS, partition, announced.getJid(), announced, ""));
+    Effect.Announce announce = (Effect.Announce) effect;
+    return List.of(
+        record(
+            Topic.RUNS,
+            partition,
+            announce.record().getJid(),
+            announce.record(),
+            announce.traceparent()));
   }
 
   Outgoing deadLetter(String key, DeadLetter letter) {

@@ -177,7 +177,9 @@ final class EngineProcessor implements Processor<String, byte[], String, Outgoin
     if (input instanceof Input.Commanded commanded && !commanded.command().getId().isEmpty()) {
       RunRecord refusal =
           new RunRecord("", now, new Receipt(commanded.command().getId(), reason, List.of()));
-      encoder.encode(new Effect.Announce(refusal), now).forEach(outgoing -> forward(outgoing, now));
+      encoder
+          .encode(new Effect.Announce(refusal, ""), now)
+          .forEach(outgoing -> forward(outgoing, now));
     }
   }
 

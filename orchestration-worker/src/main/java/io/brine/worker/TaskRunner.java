@@ -68,7 +68,11 @@ final class TaskRunner {
         bus,
         producer,
         task.getRoute(),
-        Report.newBuilder().setJid(task.getId()).setKind(kind).build());
+        Report.newBuilder()
+            .setJid(task.getId())
+            .setKind(kind)
+            .setTraceparent(task.getCause().getTraceparent())
+            .build());
   }
 
   /**
@@ -100,6 +104,7 @@ final class TaskRunner {
     report.setJid(task.getId());
     report.setKind(ReportKind.RETURNED);
     report.setMinion("");
+    report.setTraceparent(task.getCause().getTraceparent());
     return report;
   }
 

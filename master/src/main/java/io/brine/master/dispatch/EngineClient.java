@@ -3,6 +3,7 @@ package io.brine.master.dispatch;
 import io.brine.bus.Bus;
 import io.brine.bus.Routes;
 import io.brine.bus.Topic;
+import io.brine.bus.Traces;
 import io.brine.master.history.JobCache;
 import io.brine.master.history.Run;
 import io.brine.schemas.Command;
@@ -29,6 +30,7 @@ import java.util.stream.IntStream;
 import org.apache.avro.specific.SpecificRecord;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.header.internals.RecordHeaders;
 
 /** Gives commands to the engine. A method returns once the engine has committed its answer. */
 public final class EngineClient {
@@ -144,6 +146,14 @@ public final class EngineClient {
     Bus.acknowledged(
         producer.send(
             new ProducerRecord<>(
-                bus.name(Topic.QUEUE), partition, key, bus.codec().encode(command))));
+                bus.name(Topic.QUEUE),
+                partition,
+                key,
+                bus.codec().encode(command),
+                Traces.write(
+                    new RecordHeaders(),
+                    command.getBody() instanceof Request request
+                        ? request.getCause().getTraceparent()
+                        : ""))));
   }
 }

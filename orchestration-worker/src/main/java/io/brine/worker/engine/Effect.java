@@ -18,7 +18,7 @@ public sealed interface Effect {
   record Assign(Task task) implements Effect {}
 
   /** For the runs topic. */
-  record Announce(RunRecord record) implements Effect {}
+  record Announce(RunRecord record, String traceparent) implements Effect {}
 
   /** For the events topic. */
   record Publish(String jid, Event event) implements Effect {}

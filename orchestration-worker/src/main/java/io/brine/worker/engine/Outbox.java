@@ -17,6 +17,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import org.apache.avro.specific.SpecificRecord;
 import org.jspecify.annotations.Nullable;
 
@@ -28,11 +29,14 @@ final class Outbox {
   private record RevocationKind(String jid, boolean kill) {}
 
   private final long now;
+  private final UnaryOperator<String> traces;
   private final List<Effect> effects = new ArrayList<>();
   private final Map<RevocationKind, List<String>> revoked = new LinkedHashMap<>();
   private @Nullable TargetState mergeable;
 
-  Outbox(long now) {
+  /** {@code traces} gives the trace context of a run. */
+  Outbox(long now, UnaryOperator<String> traces) {
+    this.traces = traces;
     this.now = now;
   }
 
@@ -42,7 +46,7 @@ final class Outbox {
 
   void announce(String jid, SpecificRecord body) {
     mergeable = null;
-    effects.add(new Effect.Announce(new RunRecord(jid, now, body)));
+    effects.add(new Effect.Announce(new RunRecord(jid, now, body), traces.apply(jid)));
   }
 
   void announceRun(RunEntry run, @Nullable Request request, @Nullable Output errors) {

@@ -36,7 +36,7 @@ final class Turn {
     this.placement = placement;
     this.fleet = fleet;
     this.now = now;
-    this.outbox = new Outbox(now);
+    this.outbox = new Outbox(now, this::traceOf);
     this.events = new SaltEvents(outbox, now, this::nextEventId);
   }
 
@@ -68,6 +68,11 @@ final class Turn {
 
   private String nextEventId() {
     return "engine-" + placement.partition() + "-" + now + "-" + nextSequence();
+  }
+
+  private String traceOf(String jid) {
+    Request request = draft.find(Table.REQUESTS, jid);
+    return request == null ? "" : request.getCause().getTraceparent();
   }
 
   RunEntry run(String jid) {

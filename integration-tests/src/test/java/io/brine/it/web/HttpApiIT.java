@@ -1,0 +1,242 @@
+package io.brine.it.web;
+
+import static io.brine.it.web.WebFleet.FLEET;
+import static io.brine.it.web.WebFleet.send;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import io.brine.it.Finished;
+import io.brine.it.TestFleet;
+import io.brine.sls.value.Dict;
+import io.brine.sls.value.Json;
+import io.brine.sls.value.Seq;
+import io.brine.sls.value.Value;
+import io.brine.sls.yaml.Yaml;
+import java.net.URI;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+
+@ExtendWith(WebFleet.class)
+class HttpApiIT {
+  private static String admin;
+
+  @BeforeAll
+  static void logIn() throws Exception {
+    admin = WebFleet.logIn("admin");
+  }
+
+  private static Dict local(String target, String function, String... arguments) {
+    return new Dict()
+        .put("client", "local")
+        .put("tgt", target)
+        .put("fun", function)
+        .put("arg", Value.ofStrings(List.of(arguments)));
+  }
+
+  private static Value returned(String token, Dict command) throws Exception {
+    HttpResponse<String> response = send("/", token, Json.write(command));
+    assertThat(response.statusCode()).as(response.body()).isEqualTo(200);
+    return Json.parseDict(response.body()).get("return");
+  }
+
+  private static Dict first(Value returned) {
+    return (Dict) ((Seq) returned).get(0);
+  }
+
+  @Test
+  void answersEachClientInSaltsShape() throws Exception {
+    assertThat(returned(admin, local("*", "test.ping")))
+        .isEqualTo(Json.parse("[{\"web1\": true, \"db1\": true}]"));
+    assertThat(
+            returned(admin, local("*", "test.ping").put("client", "local_batch").put("batch", "1")))
+        .isEqualTo(Json.parse("[{\"db1\": true}, {\"web1\": true}]"));
+    assertThat(returned(admin, new Dict().put("client", "runner").put("fun", "manage.up")))
+        .isEqualTo(Json.parse("[[\"db1\", \"web1\"]]"));
+    assertThat(
+            first(returned(admin, new Dict().put("client", "runner_async").put("fun", "test.arg")))
+                .text("tag", ""))
+        .startsWith("salt/run/");
+    assertThat(
+            first(
+                    returned(
+                        admin,
+                        new Dict()
+                            .put("client", "wheel")
+                            .put("fun", "key.name_match")
+                            .put("match", "web*")))
+                .dict("data")
+                .dict("return")
+                .get("minions"))
+        .isEqualTo(Json.parse("[\"web1\"]"));
+    String jid =
+        first(returned(admin, local("web1", "test.echo", "text=hi").put("client", "local_async")))
+            .text("jid", "");
+    await()
+        .until(
+            () ->
+                Json.parseDict(send("/jobs/" + jid, admin, null).body())
+                    .get("return")
+                    .equals(Json.parse("[{\"web1\": \"hi\"}]")));
+    assertThat(send("/jobs", admin, null).body()).contains(jid);
+    assertThat(send("/minions/db1", admin, null).body()).contains("\"role\":\"db\"");
+    assertThat(send("/keys", admin, null).body()).contains("\"minions\":[\"db1\",\"web1\"]");
+    assertThat(Yaml.load(send("/openapi.yaml", "", null).body(), "openapi"))
+        .isInstanceOfSatisfying(
+            Dict.class, api -> assertThat(api.dict("paths").keys()).contains("/run"));
+  }
+
+  @Test
+  void saltsOwnClientWorks() throws Exception {
+    FLEET.requireTool(
+        List.of("salt-pepper", "--help"), "This test needs pepper (Debian's salt-pepper)");
+    List<String> words =
+        List.of(
+            "salt-pepper",
+            "--saltapi-url",
+            WebFleet.URL,
+            "--ignore-ssl-errors",
+            "--eauth",
+            "file",
+            "--username",
+            "web-pepper",
+            "--password",
+            WebFleet.newPassword("web-pepper"),
+            "web1",
+            "test.ping");
+    assertThat(FLEET.spawnProgram(words, "").finish().ok().json())
+        .isEqualTo(Json.parse("{\"return\": [{\"web1\": true}]}"));
+  }
+
+  @Test
+  void streamsEventsWithoutTheHooksCredentials() throws Exception {
+    HttpRequest listen =
+        HttpRequest.newBuilder(
+                URI.create(WebFleet.URL + "/events?tagmatch=salt/netapi/*&token=" + admin))
+            .build();
+    try (Stream<String> lines =
+        WebFleet.client().send(listen, HttpResponse.BodyHandlers.ofLines()).body()) {
+      send("/hook/ci/done", admin, "{\"build\": 7}");
+      String data =
+          lines.limit(100).filter(line -> line.startsWith("data: ")).findFirst().orElseThrow();
+      assertThat(data)
+          .contains("salt/netapi/hook/ci/done", "\"post\":{\"build\":7}")
+          .doesNotContain(admin);
+    }
+  }
+
+  @Test
+  void aRequestThatIsNotAuthorizedDoesNothing() throws Exception {
+    Path mark = FLEET.path("mark");
+    String touch = Json.write(local("web1", "cmd.run", "touch " + mark));
+    String limited = WebFleet.logIn("webber");
+    String expired =
+        FLEET.runner("auth.mk_token", "admin", "token_expire=0").ok().dict().text("token", "");
+    String loggedOut = FLEET.runner("auth.mk_token", "admin").ok().dict().text("token", "");
+    assertThat(send("/logout", loggedOut, "{}").statusCode()).isEqualTo(200);
+    String oldPassword = WebFleet.logIn("web-old");
+    WebFleet.newPassword("web-old");
+
+    for (String token :
+        List.of(
+            "", "junk", admin.substring(0, admin.length() - 4), expired, loggedOut, oldPassword)) {
+      assertThat(send("/", token, touch).statusCode()).isEqualTo(401);
+    }
+    assertThat(send("/", admin, touch, "Origin", "https://other.example").statusCode())
+        .isEqualTo(403);
+    assertThat(send("/", limited, touch).statusCode()).isEqualTo(403);
+    Dict echo = local("web1", "cmd.run", "echo hi");
+    for (Dict beyond :
+        List.of(
+            local("*", "test.ping"),
+            local("web1", "cmd.run", "echo hi; touch " + mark),
+            echo.copy().put("kwarg", new Dict().put("shell", "/bin/sh")),
+            echo.copy().put("batch_check", "cmd.run 'touch " + mark + "'"),
+            echo.copy().put("force", true),
+            new Dict().put("client", "runner").put("fun", "dispatch.pause"),
+            new Dict().put("client", "wheel").put("fun", "key.list_all"))) {
+      assertThat(send("/", limited, Json.write(beyond)).statusCode())
+          .as("%s", beyond)
+          .isEqualTo(403);
+    }
+    for (String path : List.of("/events", "/jobs", "/keys", "/query/jobs.recent")) {
+      assertThat(send(path, limited, null).statusCode()).isEqualTo(403);
+    }
+    assertThat(send("/hook/release", "", "{}").statusCode()).isEqualTo(401);
+    assertThat(returned(limited, echo)).isEqualTo(Json.parse("[{\"web1\": \"hi\"}]"));
+    assertThat(mark).doesNotExist();
+  }
+
+  @Test
+  void aLocalUserIsHeldToThePublisherAcl() throws Exception {
+    assumeTrue(System.getProperty("user.name").equals("root"), "becoming another user needs root");
+    Files.setPosixFilePermissions(FLEET.path(""), PosixFilePermissions.fromString("rwxr-xr-x"));
+    Function<String, Finished> ping =
+        target ->
+            FLEET
+                .spawnProgram(
+                    List.of(
+                        "setpriv",
+                        "--reuid=nobody",
+                        "--regid=nogroup",
+                        "--clear-groups",
+                        TestFleet.checkout().resolve("bin/brine").toString(),
+                        "-c",
+                        FLEET.path("hosts/master/etc").toString(),
+                        target,
+                        "test.ping"),
+                    "")
+                .finish();
+    assumeTrue(
+        FLEET
+                .spawnProgram(
+                    List.of(
+                        "setpriv",
+                        "--reuid=nobody",
+                        "test",
+                        "-r",
+                        TestFleet.checkout().resolve("bin/brine").toString()),
+                    "")
+                .finish()
+                .exit()
+            == 0,
+        "other users cannot read this checkout");
+    assertThat(ping.apply("web1").ok().out()).contains("True");
+    assertThat(ping.apply("*").err())
+        .contains("User nobody is not authorized to run test.ping on that target");
+  }
+
+  @Test
+  void tracesAChangeBackToItsEvent() throws Exception {
+    String jid = WebFleet.release(admin, "traced");
+    String tree = FLEET.spawn("brine-run", TestFleet.MASTER, "jobs.trace", jid).finish().ok().out();
+    assertThat(tree)
+        .containsSubsequence(
+            "event salt/netapi/hook/release",
+            "rule salt://release.sls",
+            "run state.orchestrate deploy",
+            "step configure",
+            "minion web1",
+            "change app-config (file.managed)",
+            "+release = traced");
+    Seq history = (Seq) FLEET.runner("jobs.history", "minion=web1", "changed=True").ok().json();
+    Dict last = (Dict) history.get(history.size() - 1);
+    assertThat(last.dict("cause").text("run", "")).isEqualTo(jid);
+    assertThat(last.get("changed")).isEqualTo(Json.parse("[\"app-config (file.managed)\"]"));
+  }
+
+  @Test
+  void logsAsJson() {
+    assertThat(FLEET.daemon(TestFleet.MASTER).err().lines().map(Json::parseDict))
+        .anyMatch(line -> line.text("message", "").contains("is up"));
+  }
+}

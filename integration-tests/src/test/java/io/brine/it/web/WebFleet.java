@@ -1,0 +1,158 @@
+package io.brine.it.web;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import io.brine.bus.tls.Pem;
+import io.brine.bus.tls.Tls;
+import io.brine.it.TestFleet;
+import io.brine.sls.value.Dict;
+import io.brine.sls.value.Json;
+import io.brine.sls.value.Seq;
+import java.io.IOException;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.junit.jupiter.api.extension.BeforeAllCallback;
+import org.junit.jupiter.api.extension.ExtensionContext;
+import org.junit.jupiter.api.extension.ExtensionContext.Namespace;
+
+/** One fleet with the HTTP API and metrics, shared by the test classes of this package. */
+final class WebFleet implements BeforeAllCallback {
+  static final int PORT = TestFleet.freePort();
+  static final int METRICS_PORT = TestFleet.freePort();
+  static final String URL = "https://127.0.0.1:" + PORT;
+
+  /** Text from a minion that would run as a script if a page took it for HTML. */
+  static final String MARKUP = "<img src=x onerror=document.title='taken'>";
+
+  static final TestFleet FLEET =
+      new TestFleet()
+          .master(
+              """
+ rest_cherrypy: {host: 127.0.0.1, port: %d}
+ metrics: {enabled: true, port: %d}
+ presence_events: true
+ loop_interval: 2
+ log_format: json
+ log_level: info
+ publisher_acl: {nobody: [{'web*': [test.ping]}]}
+ external_auth:
+   file:
+     admin: ['.*', '@runner', '@wheel']
+     'web*':
+       - G@role:web: [test.*, {cmd.run: {args: ['echo \\w+']}}]
+ reactor:
+   - salt/netapi/hook/release: [salt://release.sls]
+ """
+                  .formatted(PORT, METRICS_PORT))
+          .minion("web1", "grains: {role: web}")
+          .minion("db1", "grains: {role: db}")
+          .file(
+              "states/release.sls",
+              "go: {runner.state.orchestrate: [{args: [{mods: deploy}, {pillar: {release: {{ data.post.release | json }} }}]}]}")
+          .file(
+              "states/deploy.sls",
+              """
+  migrate: {salt.function: [{name: test.ping}, {tgt: db1}]}
+  configure:
+    salt.state: [{tgt: '*'}, {sls: app}, {pillar: {release: {{ pillar.release | json }} }}, {require: [{salt: migrate}]}]
+  announce: {salt.function: [{name: test.ping}, {tgt: web1}, {onchanges: [{salt: configure}]}]}
+  roll-back: {salt.function: [{name: test.ping}, {tgt: web1}, {onfail: [{salt: configure}]}]}
+  """)
+          .file("states/ask.sls", "go-ahead: brine.approval")
+          .file(
+              "states/app.sls",
+              """
+  app-config:
+    file.managed:
+      - name: {{ opts.root_dir }}/app.conf
+      - contents: [workers = 4, {{ ('release = ' ~ pillar.release) | json }}]
+  """);
+
+  @Override
+  public void beforeAll(ExtensionContext context) {
+    context
+        .getRoot()
+        .getStore(Namespace.GLOBAL)
+        .getOrComputeIfAbsent(WebFleet.class, key -> FLEET.start(), AutoCloseable.class);
+  }
+
+  static String newPassword(String user) {
+    return FLEET.runner("auth.new_password", user).ok().json().toString();
+  }
+
+  static String logIn(String user) throws Exception {
+    String body =
+        Json.write(
+            new Dict()
+                .put("username", user)
+                .put("password", newPassword(user))
+                .put("eauth", "file"));
+    return send("/login", "", body).headers().firstValue("X-Auth-Token").orElseThrow();
+  }
+
+  static Path authority() {
+    return FLEET.path("hosts/master/etc/brine/pki/master/authority.pem");
+  }
+
+  static HttpClient client() throws IOException {
+    return HttpClient.newBuilder()
+        .sslContext(Tls.context(Pem.certificates(Files.readString(authority())), null))
+        .build();
+  }
+
+  /**
+   * Posts the JSON, or gets the path if there is none. Further headers come as names and values.
+   */
+  static HttpResponse<String> send(String path, String token, String json, String... headers)
+      throws Exception {
+    HttpRequest.Builder request =
+        HttpRequest.newBuilder(URI.create(URL + path))
+            .header("X-Auth-Token", token)
+            .header("Content-Type", "application/json");
+    if (headers.length > 0) {
+      request.headers(headers);
+    }
+    return client()
+        .send(
+            json == null
+                ? request.build()
+                : request.POST(HttpRequest.BodyPublishers.ofString(json)).build(),
+            HttpResponse.BodyHandlers.ofString());
+  }
+
+  /**
+   * Sends the hook that starts a deployment, and gives the ID of its run once that has succeeded.
+   */
+  static String release(String token, String name) throws Exception {
+    Set<String> before = Set.copyOf(deployments(token));
+    assertThat(
+            send("/hook/release", token, Json.write(new Dict().put("release", name))).statusCode())
+        .isEqualTo(200);
+    return await()
+        .atMost(TestFleet.PATIENCE)
+        .until(
+            () -> deployments(token).stream().filter(jid -> !before.contains(jid)).findFirst(),
+            Optional::isPresent)
+        .orElseThrow();
+  }
+
+  private static List<String> deployments(String token) throws Exception {
+    Seq rows =
+        (Seq)
+            Json.parseDict(send("/query/jobs.recent?match=reactor", token, null).body())
+                .get("rows");
+    return rows.items().stream()
+        .map(Dict.class::cast)
+        .filter(run -> run.text("status", "").equals("succeeded"))
+        .map(run -> run.text("jid", ""))
+        .toList();
+  }
+}
