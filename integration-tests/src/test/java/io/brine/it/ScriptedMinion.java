@@ -94,6 +94,7 @@ record ScriptedMinion(String id, Path keyDirectory, MasterClient client) {
                     0,
                     true,
                     output,
-                    1))));
+                    1,
+                    ""))));
   }
 }

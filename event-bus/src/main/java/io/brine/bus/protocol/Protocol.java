@@ -1,6 +1,7 @@
 package io.brine.bus.protocol;
 
 import io.brine.bus.Topics;
+import io.brine.bus.Traces;
 import io.brine.schemas.Report;
 import io.brine.schemas.ReportKind;
 import io.brine.schemas.Result;
@@ -115,7 +116,8 @@ public final class Protocol {
       int retcode,
       boolean success,
       String output,
-      long pid) {
+      long pid,
+      String traceparent) {
     public static JobReport of(String route, Report report) {
       return new JobReport(
           route,
@@ -126,7 +128,8 @@ public final class Protocol {
           report.getRetcode(),
           report.getSuccess(),
           report.getOutput(),
-          report.getPid());
+          report.getPid(),
+          report.getTraceparent());
     }
 
     public Report from(String minion) {
@@ -140,6 +143,7 @@ public final class Protocol {
           .setSuccess(success)
           .setOutput(output)
           .setPid(pid)
+          .setTraceparent(Traces.checked(traceparent))
           .build();
     }
   }

@@ -92,7 +92,8 @@ public final class MinionIntake {
           1,
           false,
           notice,
-          report.pid());
+          report.pid(),
+          report.traceparent());
     }
     return report;
   }

@@ -48,6 +48,7 @@ public sealed interface Message {
           .flag(report.success())
           .text(report.output())
           .number(report.pid())
+          .text(report.traceparent())
           .toBytes();
     }
 
@@ -62,7 +63,8 @@ public sealed interface Message {
               (int) fields.number(),
               fields.flag(),
               fields.text(),
-              fields.number()));
+              fields.number(),
+              fields.text()));
     }
   }
 

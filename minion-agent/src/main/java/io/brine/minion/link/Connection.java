@@ -71,7 +71,7 @@ public final class Connection {
     for (Map.Entry<String, String> job : journal.unfinished().entrySet()) {
       if (!spool.holdsReportOf(job.getKey())) {
         LOG.warn("Job {} was running when the minion died; it will not be repeated", job.getKey());
-        spool.add(new Message.Return(new Returns(job.getKey(), job.getValue()).lost()));
+        spool.add(new Message.Return(new Returns(job.getKey(), job.getValue(), "").lost()));
       }
       journal.finish(job.getKey());
     }

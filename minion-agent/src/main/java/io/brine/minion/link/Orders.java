@@ -198,6 +198,9 @@ final class Orders implements Backlog.Launcher {
   }
 
   private static Returns returnsOf(Assignment assignment) {
-    return new Returns(assignment.jid(), assignment.job().getRoute());
+    return new Returns(
+        assignment.jid(),
+        assignment.job().getRoute(),
+        assignment.job().getCause().getTraceparent());
   }
 }

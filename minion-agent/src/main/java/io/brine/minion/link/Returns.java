@@ -15,7 +15,7 @@ import java.util.Collection;
 import java.util.List;
 
 /** Makes the reports of one job. */
-record Returns(String jid, String route) {
+record Returns(String jid, String route, String traceparent) {
   /** One function of the job, and how it ended. */
   record Part(String function, CallResult result) {
     /** The results of its states, if it is a state run. */
@@ -114,6 +114,7 @@ record Returns(String jid, String route) {
         retcode,
         retcode == 0,
         output,
-        ProcessHandle.current().pid());
+        ProcessHandle.current().pid(),
+        traceparent);
   }
 }

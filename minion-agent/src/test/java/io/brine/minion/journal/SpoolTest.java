@@ -83,6 +83,15 @@ class SpoolTest {
   private static Message report(String jid, String output) {
     return new Message.Return(
         new JobReport(
-            "route", jid, ReportKind.RETURNED, Result.UNDECIDED, true, 3, false, output, 42));
+            "route",
+            jid,
+            ReportKind.RETURNED,
+            Result.UNDECIDED,
+            true,
+            3,
+            false,
+            output,
+            42,
+            "trace"));
   }
 }

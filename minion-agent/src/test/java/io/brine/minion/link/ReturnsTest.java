@@ -40,7 +40,7 @@ class ReturnsTest {
   }
 
   private static JobReport report(String function, Value value, int retcode) {
-    return new Returns("jid", "route")
+    return new Returns("jid", "route", "")
         .returned(List.of(new Returns.Part(function, new CallResult(value, retcode, "", true))));
   }
 }
