@@ -5,6 +5,7 @@ import io.brine.bus.Traces;
 import io.brine.schemas.Report;
 import io.brine.schemas.ReportKind;
 import io.brine.schemas.Result;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 
@@ -47,6 +48,9 @@ public final class Protocol {
 
   /** The most reports or events in one request. */
   public static final int MAX_BATCH = 1000;
+
+  /** A handshake costs more than most jobs, so a minion may keep an idle connection this long. */
+  public static final Duration KEEP_ALIVE = Duration.ofMinutes(2);
 
   private Protocol() {}
 

@@ -40,6 +40,12 @@ final class Transport {
    */
   private static final HostnameVerifier ANY_NAME = (host, session) -> true;
 
+  static {
+    // The JDK would drop an idle connection after five seconds, and has no setting but this one.
+    System.getProperties()
+        .putIfAbsent("http.keepAlive.time.server", Long.toString(Protocol.KEEP_ALIVE.toSeconds()));
+  }
+
   /** Reads an answer whose status is 200 or 404. */
   interface Reader<T> {
     T read(int status, InputStream body) throws IOException;

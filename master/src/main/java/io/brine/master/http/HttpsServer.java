@@ -1,6 +1,7 @@
 package io.brine.master.http;
 
 import io.brine.bus.protocol.Messages;
+import io.brine.bus.protocol.Protocol;
 import io.brine.master.config.Network;
 import io.brine.master.registry.RegistryApi;
 import io.brine.master.trust.Identity;
@@ -14,7 +15,6 @@ import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
 import javax.net.ssl.SSLContext;
-import org.eclipse.jetty.http.HttpHeader;
 import org.eclipse.jetty.http.HttpStatus;
 import org.eclipse.jetty.io.EndPoint;
 import org.eclipse.jetty.server.Handler;
@@ -43,9 +43,6 @@ public final class HttpsServer implements AutoCloseable {
   private static final int WAITING_RENDERS = 100_000;
   private static final int ACCEPT_BACKLOG = 4096;
   private static final Duration STRANGER_IDLE = Duration.ofSeconds(30);
-
-  /** A handshake costs more than most jobs, so a known caller may keep its connection this long. */
-  private static final Duration KEEP_ALIVE = Duration.ofMinutes(2);
 
   private final Server server = new Server(threads());
   private final Semaphore budget = new Semaphore(2 * Messages.MAX_BYTES);
@@ -121,17 +118,12 @@ public final class HttpsServer implements AutoCloseable {
         .map(identity -> new Route.Caller(identity, certificate));
   }
 
-  private static void keepAlive(Request request, Response response) {
+  private static void keepAlive(Request request) {
     request
         .getConnectionMetaData()
         .getConnection()
         .getEndPoint()
-        .setIdleTimeout(KEEP_ALIVE.plus(STRANGER_IDLE).toMillis());
-    // The JDK's client drops a connection after five seconds unless it sees both headers.
-    response
-        .getHeaders()
-        .put(HttpHeader.CONNECTION, "keep-alive")
-        .put(HttpHeader.KEEP_ALIVE, "timeout=" + KEEP_ALIVE.toSeconds());
+        .setIdleTimeout(Protocol.KEEP_ALIVE.plus(STRANGER_IDLE).toMillis());
   }
 
   private static QueuedThreadPool threads() {
@@ -169,7 +161,7 @@ public final class HttpsServer implements AutoCloseable {
               .isEmpty()) {
         exchange.fail(HttpStatus.FORBIDDEN_403, "The master does not accept this key");
       } else {
-        caller.ifPresent(known -> keepAlive(request, response));
+        caller.ifPresent(known -> keepAlive(request));
         exchange.serve(route.get(), caller);
       }
       return true;
