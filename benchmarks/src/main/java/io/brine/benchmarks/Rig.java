@@ -1,6 +1,8 @@
 package io.brine.benchmarks;
 
+import ch.qos.logback.classic.Level;
 import io.brine.modules.fs.Trees;
+import io.brine.sls.value.Dict;
 import io.brine.sls.value.Json;
 import io.brine.sls.value.None;
 import io.brine.sls.value.Value;
@@ -13,6 +15,9 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** A master and one minion as real processes, on loopback and in a temporary directory. */
 final class Rig implements AutoCloseable {
@@ -75,6 +80,11 @@ final class Rig implements AutoCloseable {
     }
   }
 
+  static void silenceLibraries() {
+    ((ch.qos.logback.classic.Logger) LoggerFactory.getLogger(Logger.ROOT_LOGGER_NAME))
+        .setLevel(Level.OFF);
+  }
+
   int retPort() {
     return retPort;
   }
@@ -102,13 +112,19 @@ final class Rig implements AutoCloseable {
 
   /** The minion's return, or None if the command failed. */
   Value ask(String... call) throws IOException, InterruptedException {
-    List<String> words = words("brine");
-    words.addAll(List.of("--out=json", MINION));
-    words.addAll(List.of(call));
+    String[] words = Stream.concat(Stream.of(MINION), Stream.of(call)).toArray(String[]::new);
+    return run("brine", words) instanceof Dict returns ? returns.get(MINION, None.NONE) : None.NONE;
+  }
+
+  /** What a command prints as JSON, or None if it failed. */
+  Value run(String name, String... arguments) throws IOException, InterruptedException {
+    List<String> words = words(name);
+    words.add("--out=json");
+    words.addAll(List.of(arguments));
     Process command =
         new ProcessBuilder(words).redirectError(ProcessBuilder.Redirect.DISCARD).start();
     String output = new String(command.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
-    return command.waitFor() == 0 ? Json.parseDict(output).get(MINION, None.NONE) : None.NONE;
+    return command.waitFor() == 0 ? Json.parse(output) : None.NONE;
   }
 
   @Override
