@@ -39,6 +39,7 @@
     <kafka.version>4.4.0</kafka.version>
     <avro.version>1.12.2</avro.version>
     <bouncycastle.version>1.81</bouncycastle.version>
+    <jgit.version>7.8.0.202609011348-r</jgit.version>
     <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.* -Xep:MissingSummary:OFF -Xep:ArrayRecordComponent:OFF</errorprone>
     <nullaway>-Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=io.brine -XepOpt:NullAway:UnannotatedSubPackages=io.brine.schemas</nullaway>
   </properties>
@@ -163,6 +164,16 @@
         <groupId>org.eclipse.jetty</groupId>
         <artifactId>jetty-server</artifactId>
         <version>12.1.15</version>
+      </dependency>
+      <dependency>
+        <groupId>org.eclipse.jgit</groupId>
+        <artifactId>org.eclipse.jgit</artifactId>
+        <version>${jgit.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.eclipse.jgit</groupId>
+        <artifactId>org.eclipse.jgit.ssh.apache</artifactId>
+        <version>${jgit.version}</version>
       </dependency>
       <dependency>
         <groupId>org.assertj</groupId>

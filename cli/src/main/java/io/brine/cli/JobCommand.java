@@ -18,7 +18,7 @@ import java.util.Set;
 /** {@code brine}: runs functions on minions. */
 final class JobCommand implements Command {
   /** Each of these is named like the target type that it selects. */
-  private static final Group TARGET_TYPES =
+  static final Group TARGET_TYPES =
       Group.of(
           "Targeting (without one of these, the target is a glob on minion IDs)",
           Option.flag("-L --list", "IDs, separated by commas."),
@@ -63,7 +63,7 @@ final class JobCommand implements Command {
           Option.valued("--spread", "DURATION", "Start the minions evenly over this time."),
           PLAN);
 
-  private static final Option TIMEOUT =
+  static final Option TIMEOUT =
       Option.valued("-t --timeout", "SECONDS", "A minion that has not started by then never will.");
   private static final Option TTL =
       Option.valued("--ttl", "DURATION", "Keep the job this long for minions that are away.");
@@ -217,7 +217,7 @@ final class JobCommand implements Command {
     return traits;
   }
 
-  private static String keyOf(Option option) {
+  static String keyOf(Option option) {
     return option.name().substring(2).replace('-', '_');
   }
 }

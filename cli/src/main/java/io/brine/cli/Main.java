@@ -52,6 +52,7 @@ public final class Main {
       case "brine" -> new JobCommand();
       case "brine-run" -> new RunnerCommand();
       case "brine-key" -> new KeyCommand();
+      case "brine-cp" -> new CopyCommand();
       case "brine-call" -> new CallCommand();
       case "brine-master" -> MasterCommand.create();
       case "brine-minion" -> MinionCommand.create();

@@ -9,7 +9,10 @@ import io.brine.master.config.Network;
 import io.brine.master.config.Role;
 import io.brine.master.events.MinionIntake;
 import io.brine.master.files.FileServer;
+import io.brine.master.fleet.CacheRunner;
 import io.brine.master.fleet.Presence;
+import io.brine.master.git.GitSettings;
+import io.brine.master.git.Sources;
 import io.brine.master.http.HttpsServer;
 import io.brine.master.http.MinionRoutes;
 import io.brine.master.http.Sessions;
@@ -18,10 +21,12 @@ import io.brine.master.keys.Enrolments;
 import io.brine.master.keys.KeyFunctions;
 import io.brine.master.operator.MasterServices;
 import io.brine.master.operator.Operations;
+import io.brine.master.pillar.PillarRunner;
 import io.brine.master.pillar.Pillars;
 import io.brine.master.reactor.HostedReactor;
 import io.brine.master.registry.RegistryApi;
 import io.brine.master.request.Calls;
+import io.brine.master.runners.BankRunner;
 import io.brine.master.trust.Unsealer;
 import io.brine.modules.api.Host;
 import io.brine.modules.host.LocalHost;
@@ -79,16 +84,17 @@ public final class Master implements AutoCloseable {
   public static Master start(Config source) {
     MasterConfig config = MasterConfig.of(source);
     ReactorConfig rules = ReactorConfig.of(source);
+    GitSettings git = new GitSettings(source);
     requireFreePorts(config);
     source
         .warnings(
-            Stream.of(OPTION_KEYS, Frontage.KEYS, MasterConfig.SHARED_KEYS)
+            Stream.of(OPTION_KEYS, Frontage.KEYS, GitSettings.KEYS, MasterConfig.SHARED_KEYS)
                 .flatMap(List::stream)
                 .toList())
         .forEach(LOG::warn);
     Master master = new Master();
     try {
-      master.assemble(config, rules);
+      master.assemble(config, rules, git);
       return master;
     } catch (RuntimeException e) {
       master.close();
@@ -107,11 +113,21 @@ public final class Master implements AutoCloseable {
     stopped.countDown();
   }
 
-  private void assemble(MasterConfig config, ReactorConfig rules) {
+  private void assemble(MasterConfig config, ReactorConfig rules, GitSettings git) {
     Path cache = config.host().cacheDirectory();
     String instance = instanceName(cache.resolve("instance"));
+    Sources sources = parts.add(new Sources(git, config.host()));
     Backbone backbone = Backbone.start(config, parts);
-    Operations operations = parts.add(new Operations(servicesOf(backbone)));
+    Operations operations = parts.add(new Operations(servicesOf(backbone, sources)));
+    Pillars pillars =
+        new Pillars(config.host(), sources.pillar(), backbone.fleet(), operations.templateCalls());
+    operations
+        .runners()
+        .add(
+            sources.runners(),
+            new PillarRunner(pillars, backbone.fleet(), operations.jobs()),
+            new CacheRunner(backbone.table(), backbone.fleet(), backbone.mine()),
+            new BankRunner(cache.resolve("banks-1")));
     HostedReactor reactor =
         new HostedReactor(backbone.bus(), rules, operations, backbone.fleet()::isAccepted);
     Frontage frontage = new Frontage(backbone, operations, parts);
@@ -134,7 +150,7 @@ public final class Master implements AutoCloseable {
       running.add(parts.add(reactor.start(instance, cache.resolve("streams")))::isRunning);
     }
     if (config.roles().contains(Role.API)) {
-      serveMinions(backbone, operations, instance);
+      serveMinions(backbone, pillars, new FileServer(sources.files()), instance);
       operations.listen(config.source().rootDirectory());
       frontage.serveUsers(logins);
     }
@@ -142,7 +158,7 @@ public final class Master implements AutoCloseable {
     LOG.info("The master {} is up, on {}", config.host().id(), config.kafka());
   }
 
-  private void serveMinions(Backbone backbone, Operations operations, String instance) {
+  private void serveMinions(Backbone backbone, Pillars pillars, FileServer files, String instance) {
     MasterConfig config = backbone.config();
     Presence presence =
         parts.add(
@@ -164,10 +180,10 @@ public final class Master implements AutoCloseable {
             presence,
             new MinionIntake(backbone.bus(), backbone.producer()),
             backbone.fleet(),
-            new Pillars(config.host(), backbone.fleet(), operations.templateCalls()),
+            pillars,
             new Unsealer(backbone.bus().codec(), backbone.signer(), backbone.sealer()),
             backbone.mine(),
-            new FileServer(config.host().fileRoots()),
+            files,
             backbone.registry());
     Optional<RegistryApi> registry =
         backbone.ownRegistry().map(own -> new RegistryApi(own, backbone.bus().topics()));
@@ -180,11 +196,13 @@ public final class Master implements AutoCloseable {
     presence.start();
   }
 
-  private static MasterServices servicesOf(Backbone backbone) {
+  private static MasterServices servicesOf(Backbone backbone, Sources sources) {
     MasterConfig config = backbone.config();
     Supplier<Host.Builder> host =
         () ->
             LocalHost.builder(config.host())
+                .files(sources::files)
+                .pillar(sources.pillar())
                 .events(
                     (tag, data) -> {
                       backbone.events().publish(tag, data, Cause.newBuilder().build());

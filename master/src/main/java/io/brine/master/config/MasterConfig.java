@@ -33,7 +33,15 @@ public record MasterConfig(
     Duration presenceInterval) {
   /** The keys that hold credentials, which no template, runner or minion is shown. */
   private static final List<String> SECRET_KEYS =
-      List.of("kafka", "minion_kafka", "schema_registry");
+      List.of(
+          "kafka",
+          "minion_kafka",
+          "schema_registry",
+          "gitfs_remotes",
+          "gitfs_password",
+          "gitfs_passphrase",
+          "git_pillar_password",
+          "git_pillar_passphrase");
 
   /** The keys that are passed on to minions, because they bear on state runs. */
   public static final List<String> SHARED_KEYS =

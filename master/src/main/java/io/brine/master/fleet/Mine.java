@@ -57,6 +57,17 @@ public final class Mine {
         .map(value -> Json.parse(value.getJson()));
   }
 
+  Dict all(String minion) {
+    Dict results = new Dict();
+    valuesOf(minion)
+        .forEach((function, value) -> results.put(function, Json.parse(value.getJson())));
+    return results;
+  }
+
+  void delete(String minion, String function) {
+    update(minion, new Protocol.MineUpdate(false, List.of(function), List.of()));
+  }
+
   /** Results by function and then by minion, as far as the reader may see them. */
   public Dict getFor(String reader, Protocol.MineQuery query) {
     List<String> minions = fleet.resolve(query.target(), withExactPillar(query.targetType()));

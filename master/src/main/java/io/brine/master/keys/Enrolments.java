@@ -64,6 +64,7 @@ public final class Enrolments {
     Standing standing;
     synchronized (locks[Math.floorMod(id.hashCode(), LOCKS)]) {
       seeds.importOne(id);
+      seeds.adoptFromSalt(id, key);
       standing = decide(id, key);
     }
     if (standing == Standing.ACCEPTED) {

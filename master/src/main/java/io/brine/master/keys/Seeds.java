@@ -1,5 +1,6 @@
 package io.brine.master.keys;
 
+import io.brine.bus.tls.KeyFiles;
 import io.brine.bus.tls.Pem;
 import io.brine.master.config.KeyPolicy;
 import io.brine.master.fleet.FleetTable;
@@ -7,10 +8,13 @@ import io.brine.master.fleet.Section;
 import io.brine.schemas.MinionKey;
 import io.brine.sls.BrineException;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -22,12 +26,14 @@ import org.slf4j.LoggerFactory;
 public final class Seeds {
   private static final Logger LOG = LoggerFactory.getLogger(Seeds.class);
 
+  private final KeyPolicy policy;
   private final Path directory;
   private final FleetTable table;
   private final Keys keys;
 
   public Seeds(KeyPolicy policy, FleetTable table, Keys keys) {
     this.directory = policy.directory().resolve("minions");
+    this.policy = policy;
     this.table = table;
     this.keys = keys;
   }
@@ -51,6 +57,41 @@ public final class Seeds {
 
   void importOne(String id) {
     table.write(changesFor(id));
+  }
+
+  /**
+   * Accepts a key that its holder has proven, if the Salt master accepted it under this ID. This
+   * happens once for a key, so one that an operator deletes does not come back by itself.
+   */
+  void adoptFromSalt(String id, MinionKey proven) {
+    Predicate<MinionKey> same = other -> other.getFingerprint().equals(proven.getFingerprint());
+    if (acceptedBySalt(id).filter(same).isEmpty()) {
+      return;
+    }
+    table.catchUp();
+    boolean decided =
+        keys.find(Shelf.ACCEPTED, id).isPresent()
+            || keys.find(Shelf.REJECTED, id).isPresent()
+            || table.get(Section.SEEDED, id).filter(same).isPresent()
+            || policy.autorejectFile().filter(file -> IdPatterns.lists(file, id)).isPresent();
+    if (!decided) {
+      List<Section.Change> changes = new ArrayList<>(keys.placing(Shelf.ACCEPTED, id, proven));
+      changes.add(Section.SEEDED.put(id, proven));
+      table.write(changes);
+      LOG.info("Accepted {}, which holds the key that Salt accepted", id);
+    }
+  }
+
+  private Optional<MinionKey> acceptedBySalt(String id) {
+    try {
+      return policy
+          .saltDirectory()
+          .flatMap(pki -> KeyFiles.read(pki.resolve("minions").resolve(id)))
+          .map(text -> Keys.describe(Pem.publicKey(text)));
+    } catch (UncheckedIOException | IllegalArgumentException e) {
+      LOG.warn("Salt's key of {} is ignored: {}", id, e.getMessage());
+      return Optional.empty();
+    }
   }
 
   private List<Section.Change> changesFor(String id) {

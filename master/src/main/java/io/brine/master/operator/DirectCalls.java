@@ -62,7 +62,8 @@ record DirectCalls(Runners runners, Runners wheel, EventSink events) {
         table(client).run(function, arguments, new RunnerCall(jid, cause, new Listener(frames)));
     frames.send(frame(function, outcome).put("call_id", jid));
     frames.flush();
-    Value returned = SECRET_RETURNS.contains(function) ? None.NONE : fitting(outcome.value());
+    boolean secret = SECRET_RETURNS.contains(function) || Runners.CONFIDENTIAL.contains(function);
+    Value returned = secret ? None.NONE : fitting(outcome.value());
     events.publish(
         tag + "/ret", data.put("return", returned).put("success", outcome.success()), cause);
   }

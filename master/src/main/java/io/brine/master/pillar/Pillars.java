@@ -31,12 +31,13 @@ public final class Pillars {
   private final Python python;
 
   /** The functions are those that only a master has, such as {@code saltutil.runner}. */
-  public Pillars(MinionConfig master, Fleet fleet, FunctionSource masterFunctions) {
+  public Pillars(
+      MinionConfig master, PillarTree tree, Fleet fleet, FunctionSource masterFunctions) {
     this.masterFunctions = masterFunctions;
     this.master = master;
     this.fleet = fleet;
     this.python = LocalHost.builder(master).build().python();
-    this.tree = new PillarTree(master::pillarRoots);
+    this.tree = tree;
   }
 
   public Dict compile(String minion, Protocol.PillarQuery query) {
@@ -67,6 +68,12 @@ public final class Pillars {
       }
     }
     return pillar;
+  }
+
+  /** The pillar that a minion with these grains would get. Nothing is stored. */
+  Dict preview(String minion, Dict grains, String saltenv, String pillarenv) {
+    return compile(
+        minion, new Protocol.PillarQuery(Json.write(grains), saltenv, pillarenv, "", false));
   }
 
   private static @Nullable String pillarenv(Protocol.PillarQuery query, Dict options) {

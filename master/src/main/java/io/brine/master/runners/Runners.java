@@ -22,6 +22,10 @@ import org.slf4j.LoggerFactory;
 public final class Runners {
   private static final Logger LOG = LoggerFactory.getLogger(Runners.class);
 
+  /** The runners that return pillar or other secrets, which no topic may hold. */
+  public static final Set<String> CONFIDENTIAL =
+      Set.of("pillar.show_pillar", "cache.pillar", "sdb.get");
+
   private final List<FunctionSource> sources = new ArrayList<>();
   private volatile FunctionTable table = FunctionTable.of();
 

@@ -4,6 +4,7 @@ import io.brine.modules.process.Command;
 import io.brine.modules.process.CommandResult;
 import io.brine.modules.process.JobProcesses;
 import io.brine.modules.python.PyRenderer;
+import io.brine.modules.secrets.Gpg;
 import io.brine.sls.BrineException;
 import io.brine.sls.files.FileSource;
 import io.brine.sls.files.SaltUrl;
@@ -252,6 +253,8 @@ public final class JobContext implements CallContext {
     return host()
         .customize(
             new Renderer(imports, new TemplateFunctions(this), opts)
+                .withStage(
+                    "gpg", (input, argument, template, variables) -> new Gpg(this).decrypt(input))
                 .withStage("py", new PyRenderer(this)));
   }
 

@@ -5,6 +5,7 @@ import io.brine.modules.api.Exposed;
 import io.brine.modules.api.JobContext;
 import io.brine.modules.api.Named;
 import io.brine.modules.fs.Mode;
+import io.brine.modules.secrets.Sdb;
 import io.brine.sls.python.Glob;
 import io.brine.sls.value.Dict;
 import io.brine.sls.value.Merge;
@@ -26,7 +27,7 @@ final class ConfigFunctions {
   @Exposed(
       name = "config.get",
       doc =
-          "The value at a path, from the first of the config, grains, pillar and `pillar['master']` that has it. With `merge` (`recurse` or `overwrite`), they are merged and the first wins.")
+          "The value at a path, from the first of the config, grains, pillar and `pillar['master']` that has it. With `merge` (`recurse` or `overwrite`), they are merged and the first wins. An `sdb://` value is looked up.")
   static Value get(
       JobContext job,
       Value key,
@@ -40,7 +41,9 @@ final class ConfigFunctions {
     List<Supplier<Dict>> layers = layers(job, omitOpts, omitGrains, omitPillar, omitMaster);
     Value result = null;
     for (Supplier<Dict> layer : layers) {
-      Optional<Value> found = KeyPath.find(layer.get(), key, delimiter);
+      Dict data = layer.get();
+      Optional<Value> found =
+          KeyPath.find(data, key, delimiter).map(value -> lookedUp(job, data, value));
       if (found.isPresent() && (merge == null || merge.equals("overwrite"))) {
         return found.get();
       }
@@ -49,6 +52,18 @@ final class ConfigFunctions {
       }
     }
     return result == null ? fallback : result;
+  }
+
+  /**
+   * While a master compiles pillar, the grains are a minion's word and must not open the master's
+   * secrets.
+   */
+  private static Value lookedUp(JobContext job, Dict layer, Value value) {
+    if (!Sdb.isAddress(value)
+        || (job.opts().text("__role", "").equals("master") && layer.equals(job.grains()))) {
+      return value;
+    }
+    return Sdb.get(job, value, false);
   }
 
   private static Value underlay(JobContext job, Value upper, Value lower) {

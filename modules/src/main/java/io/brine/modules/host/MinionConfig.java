@@ -46,7 +46,15 @@ public final class MinionConfig {
   private static final List<String> READ_LATER =
       List.of(
           "ca_bundle",
+          "decrypt_pillar",
+          "decrypt_pillar_default",
+          "decrypt_pillar_delimiter",
           "docker.url",
+          "ext_pillar",
+          "gpg_cache",
+          "gpg_cache_ttl",
+          "gpg_decrypt_must_succeed",
+          "gpg_keydir",
           "exclude_ext_pillar",
           "ext_pillar",
           "ext_pillar_first",

@@ -11,11 +11,13 @@ import io.brine.sls.pillar.PillarCompiler;
 import io.brine.sls.top.Minion;
 import io.brine.sls.top.SlsTree;
 import io.brine.sls.value.Dict;
+import io.brine.sls.value.Seq;
 import io.brine.sls.value.Value;
 import io.brine.sls.yaml.Yaml;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
@@ -29,14 +31,19 @@ public final class PillarTree implements PillarSource {
   private static final Duration COMMAND_TIMEOUT = Duration.ofSeconds(60);
 
   private final Supplier<? extends FileSource> roots;
-  private final Map<String, ExternalPillar> externals;
+  private final Map<String, Function<JobContext, ExternalPillar>> externals;
 
   public PillarTree(Supplier<? extends FileSource> roots) {
     this(roots, Map.of());
   }
 
-  /** The external sources are offered beside {@code cmd_yaml} and {@code cmd_json}. */
-  public PillarTree(Supplier<? extends FileSource> roots, Map<String, ExternalPillar> externals) {
+  /**
+   * The external sources are offered beside {@code cmd_yaml}, {@code cmd_json} and {@code
+   * file_tree}.
+   */
+  public PillarTree(
+      Supplier<? extends FileSource> roots,
+      Map<String, Function<JobContext, ExternalPillar>> externals) {
     this.roots = roots;
     this.externals = Map.copyOf(externals);
   }
@@ -45,13 +52,30 @@ public final class PillarTree implements PillarSource {
   public Dict compile(Host host, @Nullable String pillarenv, Dict override) {
     JobContext job =
         host.newJob("pillar").withPillar(new Dict()).withOption("pillarenv", Value.of(pillarenv));
-    // Without a master, whoever sees the error can read the pillar files anyway.
-    Dict defaults = new Dict().put("pillar_safe_render_error", !isMasterless(job.opts()));
-    Map<String, ExternalPillar> sources = new HashMap<>(externals);
+    Map<String, ExternalPillar> sources = new HashMap<>();
+    externals.forEach((name, source) -> sources.put(name, source.apply(job)));
     ExternalPillar command = (minion, setting) -> runCommand(job, minion, setting);
     sources.putIfAbsent("cmd_yaml", command);
     sources.putIfAbsent("cmd_json", command);
-    FileSource files = roots.get();
+    sources.putIfAbsent(
+        "file_tree", (minion, setting) -> FileTreePillar.fetch(job, minion, setting));
+    Dict pillar = compile(job, roots.get(), sources, override);
+    if (job.opts().flag("decrypt_pillar")) {
+      PillarDecryption.apply(job, pillar);
+    }
+    return pillar;
+  }
+
+  /** Compiles one more tree for an external source. Its templates see the pillar so far. */
+  public static Dict compileFiles(JobContext job, FileSource files, Dict soFar) {
+    return compile(job.withOption("ext_pillar", new Seq()), files, Map.of(), soFar);
+  }
+
+  private static Dict compile(
+      JobContext job, FileSource files, Map<String, ExternalPillar> sources, Dict override) {
+    Host host = job.host();
+    // Without a master, whoever sees the error can read the pillar files anyway.
+    Dict defaults = new Dict().put("pillar_safe_render_error", !isMasterless(job.opts()));
     PillarCompiler compiler =
         new PillarCompiler(
             defaults.putAll(job.opts()),

@@ -228,6 +228,8 @@ public final class Config {
     Set<String> known = new TreeSet<>(asked);
     known.addAll(alsoKnown);
     known.addAll(List.of("include", "default_include"));
+    // An sdb profile has a name of the user's choice.
+    keys().stream().filter(key -> values.dict(key).has("driver")).forEach(known::add);
     List<String> warnings = new ArrayList<>(sectionPath.isEmpty() ? sources.warnings : List.of());
     List<String> unknown = keys().stream().filter(key -> !known.contains(key)).toList();
     Set<String> ofSalt = unknown.isEmpty() || !sectionPath.isEmpty() ? Set.of() : saltOptions();

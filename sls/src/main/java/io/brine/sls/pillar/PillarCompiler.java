@@ -127,7 +127,11 @@ public final class PillarCompiler {
         throw new BrineException(
             "it is not supported." + Suggestions.didYouMean(name, externals.keySet()));
       }
-      return source.fetch(minion, setting);
+      Dict data = source.fetch(minion, setting).copy();
+      if (data.remove("_errors") instanceof Seq faults) {
+        errors.addAll(faults.strings());
+      }
+      return data;
     } catch (BrineException fault) {
       errors.add("Failed to load ext_pillar %s: %s".formatted(name, fault.getMessage()));
       return new Dict();

@@ -1,0 +1,110 @@
+package io.brine.master.git;
+
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.eclipse.jgit.api.Git;
+import org.eclipse.jgit.api.errors.GitAPIException;
+import org.eclipse.jgit.lib.Repository;
+import org.eclipse.jgit.transport.CredentialsProvider;
+import org.eclipse.jgit.transport.SshTransport;
+import org.eclipse.jgit.transport.TagOpt;
+import org.eclipse.jgit.transport.Transport;
+import org.eclipse.jgit.transport.URIish;
+import org.eclipse.jgit.transport.UsernamePasswordCredentialsProvider;
+import org.eclipse.jgit.transport.sshd.KeyPasswordProvider;
+import org.eclipse.jgit.transport.sshd.SshdSessionFactory;
+
+/**
+ * Fetches from an origin with its credentials. Nothing is ever asked, so an unknown SSH host is
+ * refused.
+ */
+final class Fetcher {
+  private static final int SILENCE_SECONDS = 60;
+
+  private final Origin origin;
+  private final List<SshdSessionFactory> opened = new ArrayList<>();
+
+  Fetcher(Origin origin) {
+    this.origin = origin;
+  }
+
+  void fetchInto(Repository repository) throws GitAPIException, IOException {
+    repository.getConfig().setBoolean("http", null, "sslVerify", origin.verifiesTls());
+    repository.getConfig().save();
+    try {
+      Git.wrap(repository)
+          .fetch()
+          .setRemote(origin.url())
+          .setRefSpecs(origin.refspecs().toArray(String[]::new))
+          .setRemoveDeletedRefs(true)
+          .setTagOpt(TagOpt.NO_TAGS)
+          .setTimeout(SILENCE_SECONDS)
+          .setTransportConfigCallback(this::authenticate)
+          .call();
+    } finally {
+      opened.forEach(SshdSessionFactory::close);
+      opened.clear();
+    }
+  }
+
+  private void authenticate(Transport transport) {
+    if (transport instanceof SshTransport ssh) {
+      SshdSessionFactory sessions = new Sessions(origin);
+      opened.add(sessions);
+      ssh.setSshSessionFactory(sessions);
+    } else if (!origin.user().isEmpty()) {
+      transport.setCredentialsProvider(
+          new UsernamePasswordCredentialsProvider(origin.user(), origin.password()));
+    }
+  }
+
+  private static final class Sessions extends SshdSessionFactory {
+    private final Origin origin;
+
+    Sessions(Origin origin) {
+      this.origin = origin;
+    }
+
+    @Override
+    protected String getDefaultPreferredAuthentications() {
+      return "publickey";
+    }
+
+    @Override
+    protected List<Path> getDefaultIdentities(File directory) {
+      return origin.privateKey().isEmpty()
+          ? super.getDefaultIdentities(directory)
+          : List.of(Path.of(origin.privateKey()));
+    }
+
+    @Override
+    protected List<Path> getDefaultKnownHostsFiles(File directory) {
+      return origin.knownHosts().isEmpty()
+          ? List.of(directory.toPath().resolve("known_hosts"), Path.of("/etc/ssh/ssh_known_hosts"))
+          : List.of(Path.of(origin.knownHosts()));
+    }
+
+    @Override
+    protected KeyPasswordProvider createKeyPasswordProvider(CredentialsProvider unused) {
+      return new Passphrase(origin);
+    }
+  }
+
+  private record Passphrase(Origin origin) implements KeyPasswordProvider {
+    @Override
+    public char[] getPassphrase(URIish key, int attempt) {
+      return origin.passphrase().toCharArray();
+    }
+
+    @Override
+    public void setAttempts(int attempts) {}
+
+    @Override
+    public boolean keyLoaded(URIish key, int attempt, Exception failure) {
+      return false; // A second attempt would have the same passphrase.
+    }
+  }
+}
