@@ -110,6 +110,15 @@ final class Rig implements AutoCloseable {
     return daemon;
   }
 
+  /** Starts a command whose output nobody reads. */
+  Process stalled(String name, String... arguments) throws IOException {
+    List<String> words = words(name);
+    words.addAll(List.of(arguments));
+    Process command = new ProcessBuilder(words).start();
+    daemons.add(command);
+    return command;
+  }
+
   /** The minion's return, or None if the command failed. */
   Value ask(String... call) throws IOException, InterruptedException {
     String[] words = Stream.concat(Stream.of(MINION), Stream.of(call)).toArray(String[]::new);

@@ -6,6 +6,7 @@ import io.brine.schemas.Plan;
 import io.brine.schemas.RemoteCall;
 import io.brine.schemas.Request;
 import io.brine.schemas.RunStatus;
+import io.brine.schemas.Source;
 import io.brine.schemas.Step;
 import io.brine.schemas.engine.RunEntry;
 import io.brine.schemas.engine.Stage;
@@ -26,7 +27,8 @@ final class Runs {
   /** How long an ended run is remembered, so that a repeated request starts nothing. */
   private static final long REMEMBER_MILLIS = 10 * 60_000;
 
-  private static final long MINUTE = 60_000;
+  /** An idle partition wakes once for many ended runs. */
+  private static final long FORGET_EVERY_MILLIS = 5_000;
 
   private Runs() {}
 
@@ -171,11 +173,15 @@ final class Runs {
 
   /** Keeps only the fact that the run existed. */
   static void forget(Turn turn, RunEntry run) {
+    // Only a master's API can repeat a request; all others are written in transactions.
+    boolean mayRepeat =
+        turn.request(run.getJid()).getCause().getSource() == Source.CLI
+            && run.getParentJid().isEmpty();
     turn.draft.remove(Table.REQUESTS, run.getJid());
     run.setUsedEvents(List.of());
     run.setSignals(List.of());
-    // Whole minutes, so that an idle partition wakes once for many runs.
-    run.setDeadline((turn.now + REMEMBER_MILLIS) / MINUTE * MINUTE);
+    long forgetAt = turn.now + (mayRepeat ? REMEMBER_MILLIS : 0);
+    run.setDeadline((forgetAt / FORGET_EVERY_MILLIS + 1) * FORGET_EVERY_MILLIS);
   }
 
   static void setTimer(Turn turn, RunEntry run) {
