@@ -76,6 +76,22 @@ class MinionIT {
   }
 
   @Test
+  void theReturnOfACallCanBeLookedUp() {
+    FLEET.call("web1", "test.echo", "from the host").ok();
+    until(() -> FLEET.runner("jobs.history", "minion=web1").out().contains("from the host"));
+    Seq history = (Seq) FLEET.runner("jobs.history", "minion=web1").json();
+    String jid =
+        history.items().stream()
+            .map(Dict.class::cast)
+            .filter(job -> job.toString().contains("from the host"))
+            .findFirst()
+            .orElseThrow()
+            .text("jid", "");
+    assertThat(FLEET.runner("jobs.lookup_jid", jid).ok().dict())
+        .isEqualTo(new Dict().put("web1", "from the host"));
+  }
+
+  @Test
   void aJobThatExpiredDuringAFreezeNeverRuns() throws Exception {
     signal("STOP");
     try {

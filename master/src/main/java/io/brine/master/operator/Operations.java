@@ -4,6 +4,8 @@ import io.brine.master.dispatch.Control;
 import io.brine.master.dispatch.EngineClient;
 import io.brine.master.history.JobCache;
 import io.brine.master.history.KafkaHistory;
+import io.brine.master.history.MinionsOwnJobs;
+import io.brine.master.history.StoredRecords;
 import io.brine.master.orchestration.MasterJobs;
 import io.brine.master.orchestration.Planner;
 import io.brine.master.request.Options;
@@ -75,7 +77,8 @@ public final class Operations implements AutoCloseable {
     MinionCalls minions = new MinionCalls(requests, engine, cache, services.fleet());
     services.wheel().forEach(wheel::add);
     runners.add(
-        new JobsRunner(cache, views, control),
+        new JobsRunner(
+            cache, views, control, new MinionsOwnJobs(new StoredRecords(services.bus()))),
         new RunControl(cache, engine, requests, services.events()),
         new BatchRunner(cache, views, control, clock),
         new DispatchRunner(cache, control, engine, services.events(), clock),

@@ -5,6 +5,7 @@ import io.brine.master.dispatch.Control;
 import io.brine.master.dispatch.WaitReasons;
 import io.brine.master.history.JobCache;
 import io.brine.master.history.Listing;
+import io.brine.master.history.MinionsOwnJobs;
 import io.brine.master.history.Run;
 import io.brine.master.history.Target;
 import io.brine.master.request.Options;
@@ -35,7 +36,7 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Looks jobs up. */
-public record JobsRunner(JobCache cache, JobViews views, Control control) {
+public record JobsRunner(JobCache cache, JobViews views, Control control, MinionsOwnJobs ownJobs) {
   private static final DateTimeFormatter SALT_TIME =
       DateTimeFormatter.ofPattern("uuuu, MMM d[ HH:mm[:ss[.SSSSSS]]]", Locale.ENGLISH);
   private static final DateTimeFormatter ISO_TIME =
@@ -66,6 +67,9 @@ public record JobsRunner(JobCache cache, JobViews views, Control control) {
     Optional<Run> found = cache.find(jid);
     Dict values = new Dict();
     if (found.isEmpty()) {
+      ownJobs
+          .returnOf(jid)
+          .ifPresent(event -> values.put(event.text("id", ""), event.get("return", None.NONE)));
       return values;
     }
     Dict returns = views.returns(found.get(), jid);
