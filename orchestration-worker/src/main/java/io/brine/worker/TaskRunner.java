@@ -3,7 +3,6 @@ package io.brine.worker;
 import io.brine.bus.Bus;
 import io.brine.bus.BusException;
 import io.brine.bus.Outputs;
-import io.brine.bus.Topics;
 import io.brine.schemas.Report;
 import io.brine.schemas.ReportKind;
 import io.brine.schemas.Request;
@@ -26,7 +25,6 @@ import org.slf4j.MDC;
 /** Runs one task and sees its report into Kafka. */
 final class TaskRunner {
   private static final Logger LOG = LoggerFactory.getLogger(TaskRunner.class);
-  private static final int MAX_PLAN_BYTES = Topics.MAX_RECORD_BYTES / 2;
   private static final long RETRY_MILLIS = 1_000;
 
   private final Bus bus;
@@ -86,15 +84,6 @@ final class TaskRunner {
     Report report;
     try {
       report = handler.handle(task);
-      if (report.getPlan() != null
-          && bus.codec().encode(report.getPlan()).length > MAX_PLAN_BYTES) {
-        report =
-            failure(
-                task,
-                "The orchestration's steps take more than "
-                    + (MAX_PLAN_BYTES >> 20)
-                    + " MB; split it into nested ones");
-      }
     } catch (BrineException failure) {
       report = failure(task, String.valueOf(failure.getMessage()));
     } catch (RuntimeException | StackOverflowError failure) {
