@@ -50,7 +50,13 @@ class PythonIT {
           .file(
               "states/_runners/fleet.py",
               """
-              import salt.client
+              import salt.client, salt.key, salt.utils.event, salt.utils.master, salt.utils.minions
+              def known():
+                  return [
+                      salt.key.Key(__opts__).list_keys()["minions"],
+                      list(salt.utils.master.MasterPillarUtil("*", "glob").get_minion_pillar()),
+                      salt.utils.minions.CkMinions(__opts__).check_minions("web*")["minions"],
+                      salt.utils.event.get_event("master").fire_event({}, "site/known")]
               def greet():
                   __context__["retcode"] = 3
                   said = salt.client.LocalClient().cmd("G@rack:r7", "greeting.say", ["runner"], tgt_type="compound")
@@ -72,6 +78,18 @@ class PythonIT {
     Dict states = FLEET.cli("web01", "state.apply", "--out=json").ok().dict().dict("web01");
     assertThat(states.dict("note_|-state in r7_|-state in r7_|-shown").text("comment", ""))
         .isEqualTo("pillar in r7");
+
+    assertThat(FLEET.runner("fleet.known", "--out=json").ok().json())
+        .hasToString("[['web01'], ['web01'], ['web01'], True]");
+    assertThat(
+            FLEET
+                .runner("migrate.check", "--out=json")
+                .ok()
+                .dict()
+                .dict("summary")
+                .dict("extensions")
+                .text("ready", ""))
+        .isEqualTo("5");
 
     assertThat(FLEET.cli("web01", "greeting.crash").out()).contains("status 4");
     Finished greeted = FLEET.runner("fleet.greet", "--out=json");

@@ -86,12 +86,7 @@ public final class Master implements AutoCloseable {
     ReactorConfig rules = ReactorConfig.of(source);
     GitSettings git = new GitSettings(source);
     requireFreePorts(config);
-    source
-        .warnings(
-            Stream.of(OPTION_KEYS, Frontage.KEYS, GitSettings.KEYS, MasterConfig.SHARED_KEYS)
-                .flatMap(List::stream)
-                .toList())
-        .forEach(LOG::warn);
+    source.warnings(otherKeys()).forEach(LOG::warn);
     Master master = new Master();
     try {
       master.assemble(config, rules, git);
@@ -100,6 +95,20 @@ public final class Master implements AutoCloseable {
       master.close();
       throw explained(e);
     }
+  }
+
+  /** Reads a config as a start would, and gives the keys that a running master reads besides. */
+  public static List<String> rehearse(Config source) {
+    MasterConfig.of(source);
+    ReactorConfig.of(source);
+    GitSettings unused = new GitSettings(source);
+    return otherKeys();
+  }
+
+  private static List<String> otherKeys() {
+    return Stream.of(OPTION_KEYS, Frontage.KEYS, GitSettings.KEYS, MasterConfig.SHARED_KEYS)
+        .flatMap(List::stream)
+        .toList();
   }
 
   /** Blocks until the master is closed. */

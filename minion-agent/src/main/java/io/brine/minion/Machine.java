@@ -22,11 +22,22 @@ import io.brine.sls.config.Config;
 import io.brine.sls.value.Dict;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** What the daemon and {@code brine-call} both need: the host, and what the two share on disk. */
 final class Machine {
+  static final List<String> KEYS =
+      List.of(
+          "minion_pillar_cache",
+          "schedule",
+          "beacons",
+          "mine_interval",
+          "mine_return_job",
+          "mine_enabled",
+          "grains_refresh_every");
+
   private final MinionConfig config;
   private final Workspace workspace;
   private final JobTable table;

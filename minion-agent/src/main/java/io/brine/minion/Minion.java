@@ -12,6 +12,7 @@ import io.brine.minion.jobs.Workspace;
 import io.brine.minion.link.Connection;
 import io.brine.minion.link.DirectEvents;
 import io.brine.minion.link.FileCache;
+import io.brine.minion.link.LinkSettings;
 import io.brine.minion.link.Master;
 import io.brine.modules.host.MinionConfig;
 import io.brine.sls.BrineException;
@@ -29,6 +30,7 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -101,6 +103,14 @@ public final class Minion implements AutoCloseable {
     } catch (IOException e) {
       throw SharedFiles.failure(e);
     }
+  }
+
+  /** Reads a config as a start would, and gives the keys that a running minion reads besides. */
+  public static List<String> rehearse(Config config) {
+    MinionConfig.of(config);
+    Settings.read(config);
+    LinkSettings.read(config);
+    return Stream.concat(READ_ELSEWHERE.stream(), Machine.KEYS.stream()).toList();
   }
 
   /**

@@ -22,6 +22,22 @@ public final class AgentFunctions implements FunctionSource {
     this.agent = agent;
   }
 
+  /** The same functions without an agent: to be looked up, not called. */
+  public static FunctionSource signatures() {
+    return FunctionSource.ofClass(
+        BeaconStates.class,
+        BeaconFunctions.class,
+        EventFunctions.class,
+        HealthFunctions.class,
+        MineFunctions.class,
+        JobFunctions.class,
+        RefreshFunctions.class,
+        ScheduleFunctions.class,
+        ScheduleRunFunctions.class,
+        ScheduleStates.class,
+        StatusFunctions.class);
+  }
+
   @Override
   public Optional<SaltFunction> find(Kind kind, String name) {
     String module = FunctionTable.moduleOf(name);

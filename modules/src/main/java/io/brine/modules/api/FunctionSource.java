@@ -26,10 +26,12 @@ public interface FunctionSource {
     return methods;
   }
 
-  /** The {@link Exposed} methods of a class, which is constructed at the first call. */
-  static FunctionSource ofClass(Class<?> type) {
+  /** The {@link Exposed} methods of classes, each of which is constructed at the first call. */
+  static FunctionSource ofClass(Class<?>... types) {
     ExposedMethods methods = new ExposedMethods();
-    methods.add(type, null);
+    for (Class<?> type : types) {
+      methods.add(type, null);
+    }
     return methods;
   }
 

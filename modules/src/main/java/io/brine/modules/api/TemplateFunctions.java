@@ -4,6 +4,7 @@ import io.brine.sls.render.Functions;
 import io.brine.sls.value.Arguments;
 import io.brine.sls.value.Value;
 import java.util.Collection;
+import java.util.Optional;
 
 /** A job's functions as templates reach them. A call there never sets the job's return code. */
 final class TemplateFunctions implements Functions {
@@ -26,5 +27,10 @@ final class TemplateFunctions implements Functions {
   @Override
   public Collection<String> names() {
     return job.host().functions().names();
+  }
+
+  @Override
+  public Optional<String> whyMissing(String name) {
+    return job.host().python().whyMissing(FunctionSource.Kind.EXECUTION, name);
   }
 }

@@ -12,8 +12,8 @@ public record RunnerScope(FunctionTable runners, CallContext caller) {
     return job;
   }
 
-  /** While a runner's file is only being loaded, it sees no runners. */
-  static RunnerScope of(JobContext job) {
+  /** The scope that the job has entered, or one without runners. */
+  public static RunnerScope of(JobContext job) {
     return job.cached(RunnerScope.class, () -> new RunnerScope(FunctionTable.of(), job));
   }
 }

@@ -74,7 +74,9 @@ public record Sync(JobContext job, List<String> environments, Dict allowed, Dict
     Map<String, Path> copies = new TreeMap<>();
     environmentByPath.forEach(
         (path, saltenv) -> {
-          if (path.startsWith(prefix) && path.endsWith(SUFFIX)) {
+          if (path.startsWith(prefix)
+              && path.endsWith(SUFFIX)
+              && !path.equals(prefix + "__init__.py")) {
             String relative = path.substring(prefix.length());
             if (isChosen(kind, moduleName(relative))) {
               job.files().find(saltenv, path).ifPresent(copy -> copies.put(relative, copy));

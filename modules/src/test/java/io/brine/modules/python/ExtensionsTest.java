@@ -121,6 +121,8 @@ class ExtensionsTest {
     assertThat(host.run("m.lenient").retcode()).isZero();
     assertThat(host.run("cloudy.f").value().toString())
         .contains("cloudy.py:2", "No module named 'salt.cloud'");
+    tree.file("cloud.sls", "{{ salt['cloudy.f']() }}");
+    assertThat(host.run("state.show_sls", "cloud").value().toString()).contains("cloudy.py:2");
     assertThat(host.run("typo.f").value().toString()).contains("typo.py:1", "SyntaxError");
     assertThat(host.run("shy.f").value().toString())
         .contains("'shy' __virtual__ returned False: not here");

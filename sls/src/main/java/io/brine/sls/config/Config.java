@@ -225,13 +225,9 @@ public final class Config {
    * object nor is among the names. Call it once, after reading.
    */
   public List<String> warnings(Collection<String> alsoKnown) {
-    Set<String> known = new TreeSet<>(asked);
-    known.addAll(alsoKnown);
-    known.addAll(List.of("include", "default_include"));
-    // An sdb profile has a name of the user's choice.
-    keys().stream().filter(key -> values.dict(key).has("driver")).forEach(known::add);
+    Set<String> known = known(alsoKnown);
     List<String> warnings = new ArrayList<>(sectionPath.isEmpty() ? sources.warnings : List.of());
-    List<String> unknown = keys().stream().filter(key -> !known.contains(key)).toList();
+    List<String> unknown = unusedKeys(alsoKnown);
     Set<String> ofSalt = unknown.isEmpty() || !sectionPath.isEmpty() ? Set.of() : saltOptions();
     for (String key : unknown) {
       String remark =
@@ -241,6 +237,21 @@ public final class Config {
       warnings.add(place(key) + ": " + quoted(key) + remark);
     }
     return warnings;
+  }
+
+  /** The keys that were neither read through this object nor are among the names. */
+  public List<String> unusedKeys(Collection<String> alsoKnown) {
+    Set<String> known = known(alsoKnown);
+    return keys().stream().filter(key -> !known.contains(key)).toList();
+  }
+
+  private Set<String> known(Collection<String> alsoKnown) {
+    Set<String> known = new TreeSet<>(asked);
+    known.addAll(alsoKnown);
+    known.addAll(List.of("include", "default_include"));
+    // An sdb profile has a name of the user's choice.
+    keys().stream().filter(key -> values.dict(key).has("driver")).forEach(known::add);
+    return known;
   }
 
   private static Set<String> saltOptions() {

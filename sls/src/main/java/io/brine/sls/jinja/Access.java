@@ -99,7 +99,7 @@ final class Access {
                 + "'] is undefined: '"
                 + function
                 + "' is not available."
-                + Suggestions.didYouMean(function, salt.attributeNames());
+                + salt.hint(function);
           }
           String what = owner.isNone() ? "'None'" : "'" + owner.typeName() + " object'";
           if (!(key instanceof Str)) {

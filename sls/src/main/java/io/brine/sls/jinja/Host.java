@@ -15,4 +15,9 @@ public interface Host {
   Value call(String name, Arguments arguments);
 
   Collection<String> functionNames();
+
+  /** Why a function that the tree defines is missing, such as an import that failed. */
+  default Optional<String> whyMissing(String name) {
+    return Optional.empty();
+  }
 }

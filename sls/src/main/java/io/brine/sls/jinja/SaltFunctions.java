@@ -1,5 +1,6 @@
 package io.brine.sls.jinja;
 
+import io.brine.sls.Suggestions;
 import io.brine.sls.value.Arguments;
 import io.brine.sls.value.None;
 import io.brine.sls.value.Value;
@@ -33,6 +34,12 @@ final class SaltFunctions implements HasAttributes, Invocable {
 
   String qualify(String part) {
     return name.isEmpty() ? part : name + "." + part;
+  }
+
+  String hint(String missing) {
+    return host.whyMissing(missing)
+        .map(reason -> " " + reason)
+        .orElseGet(() -> Suggestions.didYouMean(missing, host.functionNames()));
   }
 
   boolean has(String function) {

@@ -5,6 +5,7 @@ import io.brine.sls.value.Arguments;
 import io.brine.sls.value.Value;
 import java.util.Collection;
 import java.util.List;
+import java.util.Optional;
 
 /** What a template reaches as {@code salt['module.function']} or {@code salt.module.function}. */
 public interface Functions {
@@ -29,5 +30,10 @@ public interface Functions {
   /** The known names, for suggestions. */
   default Collection<String> names() {
     return List.of();
+  }
+
+  /** Why a function that the tree defines is missing, such as an import that failed. */
+  default Optional<String> whyMissing(String name) {
+    return Optional.empty();
   }
 }

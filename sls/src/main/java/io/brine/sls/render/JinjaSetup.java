@@ -71,6 +71,11 @@ record JinjaSetup(
     }
 
     @Override
+    public Optional<String> whyMissing(String name) {
+      return functions.whyMissing(name);
+    }
+
+    @Override
     public Collection<String> functionNames() {
       return functions.names();
     }

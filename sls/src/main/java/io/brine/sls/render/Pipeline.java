@@ -18,7 +18,7 @@ import java.util.TreeSet;
 
 /** One SLS on its way through the renderers of its {@code #!} line. */
 final class Pipeline {
-  private static final List<String> BUILT_IN = List.of("jinja", "yaml", "json", "text");
+  static final List<String> BUILT_IN = List.of("jinja", "yaml", "json", "text");
 
   private final JinjaSetup jinja;
   private final Map<String, Stage> stages;
@@ -42,13 +42,17 @@ final class Pipeline {
     if (text.isBlank()) {
       return document.withValue(new Dict());
     }
-    boolean named = text.startsWith("#!") && !text.startsWith("#!/");
-    String pipeline = named ? text.lines().findFirst().orElseThrow().substring(2) : defaultPipeline;
-    for (String step : Text.split(modernName(pipeline.strip()), "|", -1)) {
+    for (String step : steps(text, defaultPipeline)) {
       List<String> words = Text.words(step, 1);
       apply(words.isEmpty() ? "" : words.get(0), words.size() == 2 ? words.get(1).strip() : "");
     }
     return jinja.guarded() ? document.withValue(Jinja.unguard(document.value())) : document;
+  }
+
+  static List<String> steps(String text, String defaultPipeline) {
+    boolean named = text.startsWith("#!") && !text.startsWith("#!/");
+    String pipeline = named ? text.lines().findFirst().orElseThrow().substring(2) : defaultPipeline;
+    return Text.split(modernName(pipeline.strip()), "|", -1);
   }
 
   private static String modernName(String pipeline) {

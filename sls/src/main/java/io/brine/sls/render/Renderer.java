@@ -7,7 +7,10 @@ import io.brine.sls.value.Value;
 import io.brine.sls.yaml.Document;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
 
 /**
  * Renders SLS files and file templates. It is immutable, and cheap to make. A fault is a {@code
@@ -36,6 +39,20 @@ public final class Renderer {
     Map<String, Stage> more = new HashMap<>(stages);
     more.put(name, stage);
     return new Renderer(jinja, more);
+  }
+
+  /** The renderers that {@code #!} lines can name. */
+  public Set<String> names() {
+    Set<String> names = new TreeSet<>(Pipeline.BUILT_IN);
+    names.addAll(stages.keySet());
+    return names;
+  }
+
+  /** The names of the renderers that a text asks for. */
+  public static List<String> pipelineOf(String text, String defaultPipeline) {
+    return Pipeline.steps(text, defaultPipeline).stream()
+        .map(step -> step.strip().split("\\s", 2)[0])
+        .toList();
   }
 
   /** Limits the time of each render. A function that is running is not interrupted. */
