@@ -24,6 +24,7 @@ public final class Tags {
           "cloud",
           "syndic",
           "stats",
+          "netapi",
           "event");
 
   private Tags() {}
@@ -45,11 +46,17 @@ public final class Tags {
   private static boolean isOwn(String minion, String[] parts) {
     return switch (parts[1]) {
       case "minion", "beacon" -> parts.length > 2 && parts[2].equals(minion);
-      case "job" ->
-          parts.length > 4
-              && Set.of("ret", "prog", "sub").contains(parts[3])
-              && parts[4].equals(minion);
+      case "job" -> parts.length > 4 && parts[4].equals(minion) && isOwnJobTag(parts);
       default -> !MASTERS_AREAS.contains(parts[1]);
+    };
+  }
+
+  /** With a longer tag, a minion could match a rule for another's returns. */
+  private static boolean isOwnJobTag(String[] parts) {
+    return switch (parts[3]) {
+      case "ret" -> parts.length == 5;
+      case "prog", "sub" -> parts.length <= 6;
+      default -> false;
     };
   }
 

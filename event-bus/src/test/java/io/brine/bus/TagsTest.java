@@ -31,6 +31,9 @@ class TagsTest {
                 "salt/beacon/db/load",
                 "salt/job/1/new",
                 "salt/job/1/ret/db",
+                "salt/job/1/ret/web1/ret/db",
+                "salt/job/1/prog/web1/ret/db",
+                "salt/netapi/hook/deploy",
                 "salt/run/1/ret",
                 "salt/presence/change"))
         .allSatisfy(tag -> assertThat(Tags.refusalForMinion("web1", tag)).isPresent());

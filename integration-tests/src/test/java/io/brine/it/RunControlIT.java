@@ -192,7 +192,34 @@ class RunControlIT {
         .containsExactly("m1", "m2");
     String jid = operator.submit("test.arg", "1");
     operator.ending(jid);
-    assertThat(operator.runner("jobs.lookup_jid", jid))
-        .isEqualTo(yaml("master: {args: [1], kwargs: {}}"));
+    assertThat(((Dict) operator.runner("jobs.lookup_jid", jid)).dict("master").get("return"))
+        .isEqualTo(yaml("{args: [1], kwargs: {}}"));
+  }
+
+  @Test
+  void aRunnerThatACommandWaitedForIsFoundByItsEvent() throws IOException {
+    String jid =
+        operator
+            .request(yaml("{client: runner, fun: test.arg, arg: [2]}"))
+            .get(0)
+            .text("call_id", "");
+    await()
+        .untilAsserted(
+            () ->
+                assertThat(
+                        ((Dict) operator.runner("jobs.lookup_jid", jid))
+                            .dict("master")
+                            .get("return"))
+                    .isEqualTo(yaml("{args: [2], kwargs: {}}")));
+  }
+
+  @Test
+  void aSecretIsNotMadeInTheBackground() throws IOException {
+    assertThat(
+            operator
+                .request(yaml("{client: wheel, fun: key.gen, async: true}"))
+                .get(0)
+                .text("message", ""))
+        .contains("returns a secret");
   }
 }

@@ -12,6 +12,7 @@ import io.brine.minion.jobs.RunningJob;
 import io.brine.minion.jobs.Turns;
 import io.brine.minion.jobs.Workspace;
 import io.brine.minion.link.FileCache;
+import io.brine.minion.link.LinkSettings;
 import io.brine.minion.link.Master;
 import io.brine.minion.link.RemoteFiles;
 import io.brine.minion.link.RemotePillar;
@@ -73,7 +74,15 @@ final class Machine {
             builder.files(() -> new RemoteFiles(source, new FileCache(config.cacheDirectory()))));
     events.ifPresent(sender -> builder.events((tag, data) -> send(sender, tag, data)));
     Agent agent =
-        new Agent(workspace, table, master, events, this::schedule, this::beacons, daemon);
+        new Agent(
+            workspace,
+            LinkSettings.keyDirectory(config.source()),
+            table,
+            master,
+            events,
+            this::schedule,
+            this::beacons,
+            daemon);
     host = builder.functions(new AgentFunctions(agent)).build();
   }
 

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import com.sun.net.httpserver.HttpServer;
+import io.brine.bus.protocol.MinionKeys;
 import io.brine.modules.api.CallResult;
 import io.brine.sls.config.CommandLine;
 import io.brine.sls.config.Config;
@@ -64,6 +65,14 @@ class MasterlessTest {
     assertThat(dict("schedule.list", "return_yaml=False").keys()).containsExactly("a", "b");
     assertThat(dict("beacons.list", "return_yaml=False").keys())
         .containsExactly("memusage", "status");
+  }
+
+  @Test
+  void aMinionShowsTheFingerprintOfItsKey() {
+    assertThat(call("key.finger").value()).hasToString("");
+    String fingerprint = MinionKeys.open(root.resolve("etc/brine/pki/minion")).fingerprint();
+    assertThat(call("key.finger").value()).hasToString(fingerprint);
+    assertThat(call("key.finger_master").value()).hasToString("");
   }
 
   @Test

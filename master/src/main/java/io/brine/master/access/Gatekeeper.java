@@ -69,9 +69,23 @@ public record Gatekeeper(Fleet fleet, BiPredicate<String, String> startedBy) {
     if (!own && !grants.allowsRunner(function, arguments)) {
       throw new Denied(user, "call the runner " + function);
     }
+    if (namesOtherRules(function, arguments)
+        && !grants.allowsRunner("reactor.add", Arguments.of())) {
+      throw new Denied(user, "try other rules, which needs the runner reactor.add");
+    }
     if (arguments.keywords().flag("force")) {
       requireResume(user, grants);
     }
+  }
+
+  /** Rule files are rendered on the master, so whoever picks them can run anything there. */
+  private static boolean namesOtherRules(String function, Arguments arguments) {
+    boolean named = arguments.keywords().has("config");
+    return switch (function) {
+      case "reactor.test" -> named || arguments.positional().size() > 2;
+      case "reactor.replay" -> named || arguments.positional().size() > 1;
+      default -> false;
+    };
   }
 
   private static void requireResume(String user, Grants grants) {

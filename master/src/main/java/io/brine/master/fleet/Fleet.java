@@ -56,13 +56,24 @@ public final class Fleet implements io.brine.worker.engine.Fleet {
   /** The sorted IDs that a target matches; a malformed one is a {@code BrineException}. */
   @Override
   public List<String> resolve(String expression, String type) {
+    return resolve(expression, type, () -> {});
+  }
+
+  /** As above; {@code checkpoint} runs before each minion, and may end the search by throwing. */
+  List<String> resolve(String expression, String type, Runnable checkpoint) {
     Target target = Target.parse(expression, type, nodegroups);
     Stream<String> candidates =
         target
             .listedIds()
             .map(ids -> ids.stream().sorted())
             .orElseGet(() -> table.all(Section.ACCEPTED).keySet().stream());
-    return candidates.filter(minion -> isAccepted(minion) && matches(target, minion)).toList();
+    return candidates
+        .filter(
+            minion -> {
+              checkpoint.run();
+              return isAccepted(minion) && matches(target, minion);
+            })
+        .toList();
   }
 
   @Override

@@ -9,6 +9,7 @@ import io.brine.sls.target.TargetType;
 import io.brine.sls.value.Dict;
 import io.brine.sls.value.Json;
 import io.brine.sls.value.Value;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,6 +22,9 @@ import java.util.stream.Stream;
 public final class Mine {
   private static final int MAX_CHARACTERS = 1 << 20;
   private static final int LOCKS = 64;
+
+  /** A minion writes the target, and must not keep one of the threads that render pillar. */
+  private static final Duration TARGET_BUDGET = Duration.ofSeconds(10);
 
   private final FleetTable table;
   private final Fleet fleet;
@@ -70,7 +74,10 @@ public final class Mine {
 
   /** Results by function and then by minion, as far as the reader may see them. */
   public Dict getFor(String reader, Protocol.MineQuery query) {
-    List<String> minions = fleet.resolve(query.target(), withExactPillar(query.targetType()));
+    long deadline = System.nanoTime() + TARGET_BUDGET.toNanos();
+    List<String> minions =
+        fleet.resolve(
+            query.target(), withExactPillar(query.targetType()), () -> requireBefore(deadline));
     Map<List<String>, Boolean> verdicts = new HashMap<>();
     Predicate<MineValue> readable =
         value ->
@@ -83,6 +90,13 @@ public final class Mine {
         .distinct()
         .forEach(function -> results.put(function, collect(minions, function, readable)));
     return results;
+  }
+
+  private static void requireBefore(long deadline) {
+    if (System.nanoTime() - deadline > 0) {
+      throw new BrineException(
+          "The target takes more than " + TARGET_BUDGET.toSeconds() + " seconds to match");
+    }
   }
 
   private Dict collect(List<String> minions, String function, Predicate<MineValue> readable) {

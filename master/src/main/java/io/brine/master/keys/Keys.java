@@ -52,19 +52,20 @@ public final class Keys {
   }
 
   /**
-   * An ID is used in tags, paths and lists of targets, so it may hold nothing that separates those.
+   * An ID is used in tags, paths and targets, so it may hold nothing that separates those. Rules
+   * pass it on as a glob, which must match no other minion.
    */
   static boolean isValidId(String id) {
     return !id.isEmpty()
         && id.length() <= MAX_ID_LENGTH
         && !id.startsWith(".")
-        && id.equals(id.strip())
         && id.codePoints()
             .noneMatch(
                 c ->
                     Character.isISOControl(c)
                         || Character.getType(c) == Character.SURROGATE
-                        || "/\\,\u2028\u2029".indexOf(c) >= 0);
+                        || Character.isWhitespace(c)
+                        || "/\\,*?[".indexOf(c) >= 0);
   }
 
   static void requireValidId(String id) {
@@ -72,7 +73,7 @@ public final class Keys {
       throw new BrineException(
           "An ID must have 1 to "
               + MAX_ID_LENGTH
-              + " characters, with no slash, comma or control character, no space at either end and no dot first");
+              + " characters, with no slash, comma, space, wildcard or control character, and no dot first");
     }
   }
 

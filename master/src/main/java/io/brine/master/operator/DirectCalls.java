@@ -10,6 +10,7 @@ import io.brine.modules.api.CallResult;
 import io.brine.schemas.Cause;
 import io.brine.schemas.Event;
 import io.brine.schemas.MasterClient;
+import io.brine.sls.BrineException;
 import io.brine.sls.value.Arguments;
 import io.brine.sls.value.Dict;
 import io.brine.sls.value.Json;
@@ -31,8 +32,19 @@ record DirectCalls(Runners runners, Runners wheel, EventSink events) {
           "key.client",
           "auth.new_password",
           "auth.mk_token",
+          "pillar.show_pillar",
+          "cache.pillar",
+          "sdb.get",
           "state.orchestrate_show_sls",
           "state.orch_show_sls");
+
+  /** The return of a call that no command waits for is stored in Kafka and published. */
+  static void requireNoSecret(String function) {
+    if (SECRET_RETURNS.contains(function)) {
+      throw new BrineException(
+          "'" + function + "' returns a secret, so it cannot run in the background");
+    }
+  }
 
   void requireAvailable(MasterClient client, String function) {
     table(client).table().get(function);

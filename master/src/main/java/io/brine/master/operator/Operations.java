@@ -4,7 +4,7 @@ import io.brine.master.dispatch.Control;
 import io.brine.master.dispatch.EngineClient;
 import io.brine.master.history.JobCache;
 import io.brine.master.history.KafkaHistory;
-import io.brine.master.history.MinionsOwnJobs;
+import io.brine.master.history.ReturnEvents;
 import io.brine.master.history.StoredRecords;
 import io.brine.master.orchestration.MasterJobs;
 import io.brine.master.orchestration.Planner;
@@ -73,12 +73,14 @@ public final class Operations implements AutoCloseable {
     MasterJobs jobs =
         new MasterJobs(() -> services.host().get().functions(templateCalls()).build());
     Planner planner = new Planner(jobs, requests, cache);
-    JobViews views = new JobViews(cache, jobs, masterId);
+    ReturnEvents returnEvents =
+        new ReturnEvents(new StoredRecords(services.bus()), keepJobs(new Options(config)), clock);
+    JobViews views = new JobViews(cache, jobs, returnEvents, masterId);
     MinionCalls minions = new MinionCalls(requests, engine, cache, services.fleet());
     services.wheel().forEach(wheel::add);
     runners.add(
         new JobsRunner(
-            cache, views, control, new MinionsOwnJobs(new StoredRecords(services.bus()))),
+            cache, views, control),
         new RunControl(cache, engine, requests, services.events()),
         new BatchRunner(cache, views, control, clock),
         new DispatchRunner(cache, control, engine, services.events(), clock),

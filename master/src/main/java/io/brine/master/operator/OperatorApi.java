@@ -160,6 +160,7 @@ public final class OperatorApi implements Answering {
     String jid = requests.nextJid();
     if (options.flag("async", false)
         || (runner && OrchestrationArguments.formOf(function).isPresent())) {
+      DirectCalls.requireNoSecret(function);
       Request run =
           runner
               ? requests.runner(jid, function, arguments, cause)

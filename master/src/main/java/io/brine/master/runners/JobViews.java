@@ -1,20 +1,25 @@
 package io.brine.master.runners;
 
 import io.brine.bus.JobIds;
+import io.brine.bus.Stamps;
 import io.brine.master.history.JobCache;
 import io.brine.master.history.Listing;
+import io.brine.master.history.ReturnEvents;
 import io.brine.master.history.Run;
 import io.brine.master.history.StepView;
 import io.brine.master.history.Target;
 import io.brine.master.orchestration.MasterJobs;
 import io.brine.master.orchestration.Results;
 import io.brine.modules.api.SaltFunction;
+import io.brine.schemas.Event;
 import io.brine.schemas.Output;
 import io.brine.schemas.RunStatus;
 import io.brine.schemas.StepStatus;
 import io.brine.schemas.TargetStatus;
 import io.brine.sls.value.Dict;
 import io.brine.sls.value.Json;
+import io.brine.sls.value.None;
+import io.brine.sls.value.Seq;
 import io.brine.sls.value.Value;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
@@ -30,9 +35,11 @@ public final class JobViews {
 
   private final JobCache cache;
   private final MasterJobs jobs;
+  private final ReturnEvents events;
   private final String masterId;
 
-  public JobViews(JobCache cache, MasterJobs jobs, String masterId) {
+  public JobViews(JobCache cache, MasterJobs jobs, ReturnEvents events, String masterId) {
+    this.events = events;
     this.cache = cache;
     this.jobs = jobs;
     this.masterId = masterId;
@@ -48,7 +55,11 @@ public final class JobViews {
     if (listing.functions().size() > 1 || !listing.remote()) {
       return "";
     }
-    return jobs.host().functions().find(listing.function()).map(SaltFunction::output).orElse("");
+    return outputter(listing.function());
+  }
+
+  private String outputter(String function) {
+    return jobs.host().functions().find(function).map(SaltFunction::output).orElse("");
   }
 
   /** A job's function, or the list of them. */
@@ -93,9 +104,14 @@ public final class JobViews {
   Dict details(String jid) {
     Optional<Run> found = cache.find(jid);
     if (found.isEmpty()) {
-      return new Dict()
-          .put("Error", "Cannot contact returner or no job with this jid")
-          .put("Result", new Dict());
+      return events
+          .find(jid)
+          .map(event -> detailsFromEvent(jid, event))
+          .orElseGet(
+              () ->
+                  new Dict()
+                      .put("Error", "Cannot contact returner or no job with this jid")
+                      .put("Result", new Dict()));
     }
     Run run = found.get();
     Listing listing = listingOf(run, jid);
@@ -114,7 +130,7 @@ public final class JobViews {
       returns.put(
           masterId,
           new Dict()
-              .put("return", result(run))
+              .put("return", envelope(run, succeeded))
               .put("retcode", succeeded ? 0 : 1)
               .put("success", succeeded));
     }
@@ -131,6 +147,44 @@ public final class JobViews {
       }
     }
     return returns;
+  }
+
+  /** Salt keeps a runner's whole {@code ret} event as its return. */
+  private Dict envelope(Run run, boolean succeeded) {
+    Dict heading = heading(run.jid(), run.listing());
+    return new Dict()
+        .put("fun", heading.get("Function", None.NONE))
+        .put("jid", run.jid())
+        .put("user", run.listing().user())
+        .put("fun_args", heading.get("Arguments", None.NONE))
+        .put(Stamps.KEY, Stamps.of(run.updatedAt()))
+        .put("return", result(run))
+        .put("success", succeeded);
+  }
+
+  /** A job that the engine never had is known by the event of its return. */
+  private Dict detailsFromEvent(String jid, Event event) {
+    Dict data = Json.parseDict(event.getData());
+    boolean remote = !event.getMinion().isEmpty();
+    String host = remote ? event.getMinion() : masterId;
+    boolean succeeded = remote ? !data.flag("retcode") : data.flag("success");
+    Dict entry =
+        new Dict()
+            .put("return", remote ? data.get("return", None.NONE) : data)
+            .put("retcode", data.get("retcode", Value.of(succeeded ? 0 : 1)))
+            .put("success", succeeded);
+    String outputter = remote ? outputter(data.text("fun", "")) : "";
+    return new Dict()
+        .put("Function", data.get("fun", None.NONE))
+        .put("Arguments", data.get("fun_args", new Seq()))
+        .put("Target", host)
+        .put("Target-type", remote ? "glob" : "list")
+        .put("User", data.text("user", "root"))
+        .put("StartTime", START_TIME.format(JobIds.timeOf(jid)))
+        .put("Minions", remote ? Seq.of(Value.of(host)) : new Seq())
+        .put(
+            "Result",
+            new Dict().put(host, outputter.isEmpty() ? entry : entry.put("out", outputter)));
   }
 
   static Listing listingOf(Run run, String jid) {

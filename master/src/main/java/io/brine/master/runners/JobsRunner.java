@@ -5,7 +5,7 @@ import io.brine.master.dispatch.Control;
 import io.brine.master.dispatch.WaitReasons;
 import io.brine.master.history.JobCache;
 import io.brine.master.history.Listing;
-import io.brine.master.history.MinionsOwnJobs;
+
 import io.brine.master.history.Run;
 import io.brine.master.history.Target;
 import io.brine.master.request.Options;
@@ -36,7 +36,7 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Looks jobs up. */
-public record JobsRunner(JobCache cache, JobViews views, Control control, MinionsOwnJobs ownJobs) {
+public record JobsRunner(JobCache cache, JobViews views, Control control) {
   private static final DateTimeFormatter SALT_TIME =
       DateTimeFormatter.ofPattern("uuuu, MMM d[ HH:mm[:ss[.SSSSSS]]]", Locale.ENGLISH);
   private static final DateTimeFormatter ISO_TIME =
@@ -64,27 +64,21 @@ public record JobsRunner(JobCache cache, JobViews views, Control control, Minion
           "Returns each minion's return of a job. missing=True also names those that have not returned.")
   Value lookupJid(String jid, Lookup lookup, @Default("true") boolean returned, boolean missing) {
     lookup.check();
-    Optional<Run> found = cache.find(jid);
+    Dict details = views.details(jid);
+    Dict returns = details.dict("Result");
     Dict values = new Dict();
-    if (found.isEmpty()) {
-      ownJobs
-          .returnOf(jid)
-          .ifPresent(event -> values.put(event.text("id", ""), event.get("return", None.NONE)));
-      return values;
-    }
-    Dict returns = views.returns(found.get(), jid);
     if (returned) {
       returns
           .keys()
           .forEach(minion -> values.put(minion, returns.dict(minion).get("return", None.NONE)));
     }
-    if (missing) {
-      found.get().targets(jid).stream()
-          .filter(target -> !returns.has(target.minion()))
-          .forEach(target -> values.put(target.minion(), "Minion did not return"));
+    if (missing && details.get("Minions") instanceof Seq targets) {
+      targets.strings().stream()
+          .filter(minion -> !returns.has(minion))
+          .forEach(minion -> values.put(minion, "Minion did not return"));
     }
-    String outputter = views.outputter(JobViews.listingOf(found.get(), jid));
-    return outputter.isEmpty() || returns.isEmpty()
+    String outputter = returns.isEmpty() ? "" : returns.dict(returns.keys().get(0)).text("out", "");
+    return outputter.isEmpty()
         ? values
         : new Dict().put("outputter", outputter).put("data", values);
   }

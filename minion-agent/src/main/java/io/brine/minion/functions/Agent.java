@@ -5,6 +5,7 @@ import io.brine.minion.jobs.Events;
 import io.brine.minion.jobs.JobTable;
 import io.brine.minion.jobs.Workspace;
 import io.brine.minion.link.Master;
+import java.nio.file.Path;
 import java.util.Optional;
 import java.util.function.Supplier;
 
@@ -15,6 +16,7 @@ import java.util.function.Supplier;
  */
 public record Agent(
     Workspace workspace,
+    Path keyDirectory,
     JobTable table,
     Optional<Master> master,
     Optional<Events> events,

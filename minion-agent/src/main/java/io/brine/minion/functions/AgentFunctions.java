@@ -13,7 +13,8 @@ import java.util.concurrent.ConcurrentHashMap;
 /** The functions and states that need the agent. Each module is loaded at its first use. */
 public final class AgentFunctions implements FunctionSource {
   private static final List<String> MODULES =
-      List.of("beacon", "beacons", "event", "health", "mine", "saltutil", "schedule", "status");
+      List.of(
+          "beacon", "beacons", "event", "health", "key", "mine", "saltutil", "schedule", "status");
 
   private final Agent agent;
   private final Map<String, FunctionSource> loaded = new ConcurrentHashMap<>();
@@ -60,6 +61,7 @@ public final class AgentFunctions implements FunctionSource {
               case "beacons" -> FunctionSource.of(new BeaconFunctions(agent));
               case "event" -> FunctionSource.of(new EventFunctions(agent));
               case "health" -> FunctionSource.of(new HealthFunctions());
+              case "key" -> FunctionSource.of(new KeyFunctions(agent.keyDirectory()));
               case "mine" -> FunctionSource.of(new MineFunctions(agent));
               case "saltutil" ->
                   FunctionSource.of(new JobFunctions(agent), new RefreshFunctions(agent));

@@ -42,12 +42,16 @@ public record LinkSettings(
     return new LinkSettings(
         List.copyOf(masters),
         config.text("master_finger", ""),
-        config.rootedPath("pki_dir", "/etc/brine/pki/minion"),
+        keyDirectory(config),
         Duration.ofMillis(config.integer("recon_default", 500, 1, MAX_RETRY_MILLIS)),
         Duration.ofMillis(config.integer("recon_max", 5_000, 1, MAX_RETRY_MILLIS)),
         Duration.ofSeconds(config.integer("acceptance_wait_time", 10, 1, 86_400)),
         config.flag("rejected_retry", false),
         config.duration("master_wait", Duration.ofSeconds(60)));
+  }
+
+  public static Path keyDirectory(Config config) {
+    return config.rootedPath("pki_dir", "/etc/brine/pki/minion");
   }
 
   Backoff backoff() {

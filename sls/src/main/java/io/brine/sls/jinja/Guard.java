@@ -42,11 +42,16 @@ final class Guard {
       Set.of("json", "tojson", "yaml_dquote", "yaml_encode");
 
   /** These get guarded input, so that they neither indent nor fold a line break in the data. */
-  private static final Set<String> LAYING_OUT =
-      Set.of("indent", "yaml", "yaml_squote", "dict_to_sls_yaml_params");
+  private static final Set<String> LAYING_OUT = Set.of("yaml_squote", "dict_to_sls_yaml_params");
 
   private final boolean enabled;
   private final IdentityHashMap<Value, String> forms = new IdentityHashMap<>();
+
+  /**
+   * Block YAML starts lines with the data's keys, which in the first column would be the document's
+   * own. So it is printed in flow style, and these forms serve only {@code indent}.
+   */
+  private final IdentityHashMap<Value, String> blockForms = new IdentityHashMap<>();
 
   Guard(boolean enabled) {
     this.enabled = enabled;
@@ -128,11 +133,36 @@ final class Guard {
     }
     if (DOUBLE_QUOTING.contains(name)) {
       forms.put(result, protectQuoted(result.toString()));
+    } else if (name.equals("yaml") && !arguments.positional().isEmpty()) {
+      blockForms.put(result, function.apply(guarded(arguments)).toString());
+      forms.put(
+          result, function.apply(guarded(Arguments.of(arguments.positional().get(0)))).toString());
+    } else if (name.equals("indent")) {
+      Arguments inBlocks =
+          new Arguments(
+              arguments.positional().stream().map(this::inBlockStyle).toList(),
+              (Dict) guarded(arguments.keywords()));
+      forms.put(result, function.apply(inBlocks).toString());
+    } else if (name.equals("trim") && isUnchangedYaml(arguments, result)) {
+      Value input = arguments.positional().get(0);
+      blockForms.put(result, inBlockStyle(input).toString());
+      forms.put(result, print(input));
     } else if (LAYING_OUT.contains(name)) {
       forms.put(result, function.apply(guarded(arguments)).toString());
     } else if (ASSEMBLING.contains(name)) {
       adopt(result, () -> function.apply(guarded(arguments)));
     }
+  }
+
+  private Value inBlockStyle(Value value) {
+    String form = blockForms.get(value);
+    return form == null ? guarded(value) : new Str(form);
+  }
+
+  private boolean isUnchangedYaml(Arguments arguments, Value result) {
+    return arguments.positional().stream()
+        .limit(1)
+        .anyMatch(input -> blockForms.containsKey(input) && input.equals(result));
   }
 
   private void adopt(Value result, Supplier<Value> onGuardedInput) {

@@ -23,7 +23,7 @@ final class Terms {
               ? new Condition.OnId(Glob.of(text)::matches)
               : new Condition.Listed(Set.of(text));
       case LIST -> listed(text);
-      case PCRE -> new Condition.OnId(Regex.compile(text)::matchesStart);
+      case PCRE -> new Condition.OnId(new BoundedRegex(Regex.compile(text)));
       case GRAIN -> new Condition.OnGrains(new DataMatch(text, delimiter, Terms::glob));
       case GRAIN_PCRE -> new Condition.OnGrains(new DataMatch(text, delimiter, Terms::regex));
       case PILLAR -> new Condition.OnPillar(new DataMatch(text, delimiter, Terms::glob));
@@ -53,7 +53,7 @@ final class Terms {
   }
 
   private static Predicate<String> regex(String pattern) {
-    return Regex.compile(pattern, Regex.IGNORECASE)::matchesStart;
+    return new BoundedRegex(Regex.compile(pattern, Regex.IGNORECASE));
   }
 
   private static Condition subnet(Subnet subnet) {

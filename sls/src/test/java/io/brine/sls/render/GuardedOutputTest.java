@@ -131,4 +131,15 @@ class GuardedOutputTest {
     Str data = new Str("\", \"b");
     assertThat(render("#!jinja|json\n[\"{{ x }}\"]", data)).isEqualTo(Seq.of(data));
   }
+
+  @Test
+  void blockYamlAddsNoKeysUnlessItIsIndented() {
+    Value data = Json.parse("{\"a\": 1, \"evil\": {\"local.cmd.run\": []}}");
+    for (String filters : List.of("yaml(False)", "yaml(None)", "yaml(False) | trim")) {
+      assertThat(render("mine:\n  {{ x | " + filters + " }}", data))
+          .isEqualTo(new Dict().put("mine", data));
+      assertThat(render("mine:\n  b: 2\n  {{ x | " + filters + " | indent(2) }}", data))
+          .isEqualTo(new Dict().put("mine", new Dict().put("b", 2).putAll((Dict) data)));
+    }
+  }
 }

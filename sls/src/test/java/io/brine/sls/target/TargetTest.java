@@ -119,4 +119,12 @@ class TargetTest {
                 }))
         .isFalse();
   }
+
+  @Test
+  void aRegularExpressionThatBacktracksWithoutEndIsGivenUp() {
+    Target target = Target.parse("(.*a){30}b", "pcre", GROUPS);
+    assertThatThrownBy(() -> target.matches("a".repeat(80), GRAINS, PILLAR))
+        .isInstanceOf(BrineException.class)
+        .hasMessageContaining("steps");
+  }
 }

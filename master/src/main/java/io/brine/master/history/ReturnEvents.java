@@ -1,0 +1,55 @@
+package io.brine.master.history;
+
+import io.brine.bus.JobIds;
+import io.brine.bus.Topic;
+import io.brine.schemas.Event;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.format.DateTimeParseException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Finds the returns that are only events: those of a minion's schedule, of {@code brine-call}, and
+ * of a runner that a command waited for.
+ *
+ * @param keep how long jobs are kept
+ */
+public record ReturnEvents(StoredRecords stored, Duration keep, Clock clock) {
+  /** A minion makes such a job's ID from its own clock. */
+  private static final Duration CLOCK_SKEW = Duration.ofMinutes(10);
+
+  public Optional<Event> find(String jid) {
+    Instant start;
+    try {
+      start = JobIds.timeOf(jid);
+    } catch (DateTimeParseException e) {
+      return Optional.empty();
+    }
+    if (start.isBefore(clock.instant().minus(keep))) {
+      return Optional.empty();
+    }
+    List<Event> found = new ArrayList<>();
+    stored.read(
+        Topic.EVENTS,
+        Event.class,
+        Math.max(0, start.minus(CLOCK_SKEW).toEpochMilli()),
+        found::isEmpty,
+        event -> {
+          if (isReturnOf(jid, event)) {
+            found.add(event);
+          }
+        });
+    return found.stream().findFirst();
+  }
+
+  private static boolean isReturnOf(String jid, Event event) {
+    String minion = event.getMinion();
+    return event
+        .getTag()
+        .equals(
+            minion.isEmpty() ? "salt/run/" + jid + "/ret" : "salt/job/" + jid + "/ret/" + minion);
+  }
+}
