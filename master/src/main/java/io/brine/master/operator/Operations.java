@@ -79,8 +79,7 @@ public final class Operations implements AutoCloseable {
     MinionCalls minions = new MinionCalls(requests, engine, cache, services.fleet());
     services.wheel().forEach(wheel::add);
     runners.add(
-        new JobsRunner(
-            cache, views, control),
+        new JobsRunner(cache, views, control),
         new RunControl(cache, engine, requests, services.events()),
         new BatchRunner(cache, views, control, clock),
         new DispatchRunner(cache, control, engine, services.events(), clock),

@@ -5,7 +5,6 @@ import io.brine.master.dispatch.Control;
 import io.brine.master.dispatch.WaitReasons;
 import io.brine.master.history.JobCache;
 import io.brine.master.history.Listing;
-
 import io.brine.master.history.Run;
 import io.brine.master.history.Target;
 import io.brine.master.request.Options;
