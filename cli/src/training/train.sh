@@ -85,7 +85,8 @@ train() {
     run client brine-run state.orchestrate deploy &&
     run client brine-run --out=yaml jobs.list_jobs &&
     run client brine-key -L &&
-    run minion brine-call --local state.apply host &&
+    run minion brine-call --local state.apply &&
+    run minion brine-call --local --out=json state.apply formula &&
     run minion brine-call --out=json grains.items
 }
 

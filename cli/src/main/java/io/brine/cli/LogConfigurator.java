@@ -18,12 +18,15 @@ import ch.qos.logback.core.spi.ContextAwareBase;
 import ch.qos.logback.core.status.NopStatusListener;
 import ch.qos.logback.core.util.FileSize;
 import io.brine.cli.output.Page;
+import io.brine.minion.jobs.RunningJob;
 import io.brine.sls.value.Dict;
 import io.brine.sls.value.Json;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
+import java.util.Map;
+import java.util.TreeMap;
 
 /** Sets Logback up from {@link Logging}. Logback finds this class as a service. */
 public final class LogConfigurator extends ContextAwareBase implements Configurator {
@@ -100,6 +103,13 @@ public final class LogConfigurator extends ContextAwareBase implements Configura
     return appender.isStarted();
   }
 
+  /** A minion's job is not put in the MDC, since that would start Logback for every call. */
+  private static Map<String, String> contextOf(ILoggingEvent event) {
+    Map<String, String> context = new TreeMap<>(event.getMDCPropertyMap());
+    RunningJob.current().ifPresent(job -> context.put("jid", job.spec().jid()));
+    return context;
+  }
+
   /** Lines like Salt's, so that the patterns of a site's log tools still match. */
   private static final class SaltLayout extends LayoutBase<ILoggingEvent> {
     private static final DateTimeFormatter TIME =
@@ -120,7 +130,7 @@ public final class LogConfigurator extends ContextAwareBase implements Configura
       }
       String level = event.getLevel() == Level.WARN ? "WARNING" : event.getLevel().toString();
       line.append('[').append(level).append(" ".repeat(8 - level.length())).append("] ");
-      String jid = event.getMDCPropertyMap().get("jid");
+      String jid = contextOf(event).get("jid");
       if (jid != null) {
         line.append("[JID: ").append(jid).append("] ");
       }
@@ -143,7 +153,7 @@ public final class LogConfigurator extends ContextAwareBase implements Configura
               .put("level", event.getLevel().toString())
               .put("logger", event.getLoggerName())
               .put("message", event.getFormattedMessage());
-      event.getMDCPropertyMap().forEach(entry::put);
+      contextOf(event).forEach(entry::put);
       if (event.getThrowableProxy() != null) {
         entry.put("exception", ThrowableProxyUtil.asString(event.getThrowableProxy()));
       }

@@ -39,6 +39,19 @@ class LauncherIT {
   }
 
   @Test
+  void aJobsCommandsGetTheCallersLocale() {
+    String script =
+        """
+        show() { "$0" -c "$1" --out=txt cmd.run 'echo "${LC_ALL-none}$BRINE_CALLER_LC_ALL"'; }
+        unset LC_ALL; show "$1"; export LC_ALL=POSIX; show "$1"
+        """;
+    String call = TestFleet.checkout().resolve("bin/brine-call").toString();
+    List<String> words = List.of("sh", "-c", script, call, fleet.path("hosts/solo/etc").toString());
+    assertThat(fleet.spawnProgram(words, "").finish().ok().out())
+        .isEqualTo("local: none\nlocal: POSIX\n");
+  }
+
+  @Test
   void anOperatorsCommandLoadsNothingHeavy() {
     String script = "BRINE_JAVA_OPTS=-Xlog:class+load exec \"$0\" -c \"$1\" '*' test.ping";
     String brine = TestFleet.checkout().resolve("bin/brine").toString();

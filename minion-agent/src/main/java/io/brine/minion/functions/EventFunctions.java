@@ -9,6 +9,7 @@ import io.brine.modules.api.Exposed;
 import io.brine.modules.api.JobContext;
 import io.brine.modules.api.Keywords;
 import io.brine.modules.api.StateResult;
+import io.brine.modules.process.Environment;
 import io.brine.sls.BrineException;
 import io.brine.sls.value.Dict;
 import io.brine.sls.value.None;
@@ -127,7 +128,7 @@ final class EventFunctions {
 
   private static Dict environment() {
     Dict variables = new Dict();
-    System.getenv().forEach(variables::put);
+    Environment.AGENT.variables().forEach(variables::put);
     return variables;
   }
 }

@@ -11,7 +11,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.MDC;
 
 /** A job in the table. It runs on the thread that entered it there. */
 public final class RunningJob implements AutoCloseable {
@@ -39,7 +38,6 @@ public final class RunningJob implements AutoCloseable {
     this.leaveTable = leaveTable;
     context.cached(Slot.class, Slot::new).job = this;
     CURRENT.set(this);
-    MDC.put("jid", spec.jid());
   }
 
   /** The job that a function is part of. */
@@ -136,7 +134,7 @@ public final class RunningJob implements AutoCloseable {
     }
     boolean unused = Thread.interrupted();
     CURRENT.remove();
-    MDC.remove("jid");
+
     leaveTable.run();
   }
 

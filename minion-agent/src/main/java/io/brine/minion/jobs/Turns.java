@@ -39,8 +39,7 @@ public final class Turns implements StateTurn {
 
   @Override
   public Held take(JobContext job) {
-    Path reservation = reserved.remove(job.jid());
-    Path ticket = reservation == null ? draw(job.jid()) : reservation;
+    Path ticket = ticketOf(job);
     try {
       await(ticket, job);
     } catch (RuntimeException e) {
@@ -48,6 +47,25 @@ public final class Turns implements StateTurn {
       throw e;
     }
     return () -> giveBack(ticket);
+  }
+
+  @Override
+  public Optional<Held> takeIfFree(JobContext job) {
+    Path ticket = ticketOf(job);
+    boolean free = false;
+    try {
+      free = isUp(ticket);
+      return free ? Optional.of(() -> giveBack(ticket)) : Optional.empty();
+    } finally {
+      if (!free) {
+        giveBack(ticket);
+      }
+    }
+  }
+
+  private Path ticketOf(JobContext job) {
+    Path reservation = reserved.remove(job.jid());
+    return reservation == null ? draw(job.jid()) : reservation;
   }
 
   /** Keeps a place for a job whose thread has yet to start. Close it when the job ends. */
@@ -99,7 +117,7 @@ public final class Turns implements StateTurn {
 
   private synchronized void await(Path ticket, JobContext job) {
     try {
-      while (!ticket.equals(ours.peek()) || !mayRun(ticket)) {
+      while (!isUp(ticket)) {
         job.checkCancelled();
         wait(POLL_MILLIS);
       }
@@ -109,8 +127,9 @@ public final class Turns implements StateTurn {
     }
   }
 
-  private boolean mayRun(Path ticket) {
-    return holder().map(first -> first.equals(ticket) || encloses(first)).orElse(true);
+  private synchronized boolean isUp(Path ticket) {
+    return ticket.equals(ours.peek())
+        && holder().map(first -> first.equals(ticket) || encloses(first)).orElse(true);
   }
 
   private boolean encloses(Path ticket) {

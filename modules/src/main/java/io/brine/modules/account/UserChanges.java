@@ -195,7 +195,8 @@ final class UserChanges {
 
   /** Reuses the current salt, so that an unchanged password gives an unchanged hash. */
   private String hash(String password, String current) {
-    Matcher salted = Pattern.compile("\\$([156])\\$([^$]+)\\$.*").matcher(current);
+    Matcher salted =
+        Pattern.compile("\\$([156])\\$((?:rounds=\\d+\\$)?[^$]+)\\$.*").matcher(current);
     boolean reuse = salted.matches();
     Options openssl =
         new Options("openssl", "passwd", "-" + (reuse ? salted.group(1) : "6"), "-stdin")

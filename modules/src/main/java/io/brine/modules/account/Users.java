@@ -56,7 +56,16 @@ final class Users {
       return StateResult.wouldChange(
           "The following user attributes are set to be changed:\n" + list, changes);
     }
-    differences.repair();
+    try {
+      differences.repair();
+    } catch (BrineException failure) {
+      Dict done = changes.copy();
+      new UserChanges(database, spec, find(database, name), false)
+          .changes()
+          .keys()
+          .forEach(done::remove);
+      return StateResult.failed(String.valueOf(failure.getMessage()), done);
+    }
     return StateResult.changed("Updated user " + name, changes);
   }
 

@@ -2,10 +2,8 @@ package io.brine.modules.admin;
 
 import static java.util.Objects.requireNonNull;
 
-import io.brine.modules.fs.AtomicFile;
 import io.brine.modules.fs.TextFile;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -46,12 +44,8 @@ public record ConfigLines(Path path, List<String> lines) {
 
   public void save() throws IOException {
     Files.createDirectories(requireNonNull(path.toAbsolutePath().getParent()));
-    AtomicFile.write(
-        path,
-        lines.stream()
-            .map(line -> line + "\n")
-            .collect(Collectors.joining())
-            .getBytes(StandardCharsets.UTF_8));
+    TextFile.readOrEmpty(path)
+        .save(lines.stream().map(line -> line + "\n").collect(Collectors.joining()));
   }
 
   /** The files of a directory such as {@code sources.list.d}, in order of name. */

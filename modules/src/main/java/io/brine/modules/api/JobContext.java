@@ -161,14 +161,21 @@ public final class JobContext implements CallContext {
     if (holdsTurn) {
       return work.apply(this);
     }
-    try (StateTurn.Held turn = host().stateTurn().take(this)) {
-      return work.apply(new JobContext(job, opts, pillar, retcode, low, true, depth));
-    }
+    return holding(host().stateTurn().take(this), work);
   }
 
-  /** Whether {@link #inStateTurn} would have to wait for another run. */
-  public boolean mustWaitForTurn() {
-    return !holdsTurn && host().stateTurn().isTaken();
+  /** Like {@link #inStateTurn}, but gives nothing where that would wait for another run. */
+  public <T> Optional<T> inFreeStateTurn(Function<JobContext, T> work) {
+    if (holdsTurn) {
+      return Optional.of(work.apply(this));
+    }
+    return host().stateTurn().takeIfFree(this).map(turn -> holding(turn, work));
+  }
+
+  private <T> T holding(StateTurn.Held turn, Function<JobContext, T> work) {
+    try (turn) {
+      return work.apply(new JobContext(job, opts, pillar, retcode, low, true, depth));
+    }
   }
 
   public int retcode() {

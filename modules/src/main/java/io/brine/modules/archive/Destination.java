@@ -62,7 +62,7 @@ final class Destination {
    * Gives the owner to the archive's trees, or to the one tree. Says whether any path lacked it.
    */
   boolean own(Permissions owner, @Nullable Path tree, boolean dryRun) throws IOException {
-    if (owner.equals(Permissions.UNMANAGED)) {
+    if (owner.isUnmanaged()) {
       return false;
     }
     boolean differed = false;

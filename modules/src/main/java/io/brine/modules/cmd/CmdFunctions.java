@@ -34,7 +34,9 @@ final class CmdFunctions {
   private static Finished report(JobContext job, Options options, Finished finished) {
     job.setRetcode(options.ignoreRetcode() ? 0 : finished.retcode());
     if (finished.retcode() != 0 && options.kwargs().flag("raise_err")) {
-      throw new BrineException(finished.stdout());
+      throw new BrineException(
+          ("The command failed with return code " + finished.retcode() + "\n" + finished.stdout())
+              .strip());
     }
     return finished;
   }

@@ -111,8 +111,9 @@ final class Environ {
     if (plan.keys().stream().allMatch(key -> get(job, key, None.NONE).equals(plan.get(key)))) {
       return StateResult.unchanged("Environ values were already set with the correct values");
     }
+    // Salt's prediction is True and not None, since nothing on the host would change.
     return job.test()
-        ? StateResult.wouldChange("Environ values will be changed", plan)
+        ? StateResult.changed("Environ values will be changed", plan)
         : StateResult.changed("Environ values were set", setting.apply(job, plan));
   }
 }

@@ -25,6 +25,16 @@ final class Backups {
     copy(file, Path.of(file + suffix));
   }
 
+  /** If the path is a link to a file that has a backup, gives it a like link to that backup. */
+  static void linkBeside(Path path, String suffix) throws IOException {
+    if (Files.isSymbolicLink(path)) {
+      Path target = Path.of(Files.readSymbolicLink(path) + suffix);
+      if (Files.exists(path.resolveSibling(target))) {
+        AtomicFile.symlink(Path.of(path + suffix), target);
+      }
+    }
+  }
+
   /** Under the cache directory, if the argument or else {@code backup_mode} asks for that. */
   static void keepInCache(JobContext job, Path file, @Nullable String backup) throws IOException {
     String mode = backup == null || backup.isEmpty() ? job.opts().text("backup_mode", "") : backup;

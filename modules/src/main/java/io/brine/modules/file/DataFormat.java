@@ -5,6 +5,7 @@ import io.brine.modules.api.InvocationException;
 import io.brine.modules.fs.TextFile;
 import io.brine.sls.BrineException;
 import io.brine.sls.python.JsonWriter;
+import io.brine.sls.python.PrettyPrinter;
 import io.brine.sls.value.Bool;
 import io.brine.sls.value.Dict;
 import io.brine.sls.value.Int;
@@ -16,6 +17,7 @@ import io.brine.sls.yaml.Yaml;
 import io.brine.sls.yaml.YamlWriter;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -67,9 +69,13 @@ record DataFormat(
                       "allow_unicode",
                       "explicit_start"));
           case "json" -> json(data, options("indent", "sort_keys", "ensure_ascii", "separators"));
+          case "python" -> python(data);
+          case "configparser" -> sections(data);
           default ->
               throw new InvocationException(
-                  "The " + name() + " serializer could not be found. Use yaml or json.");
+                  "The "
+                      + name()
+                      + " serializer could not be found. Use yaml, json, python or configparser.");
         });
   }
 
@@ -133,6 +139,35 @@ record DataFormat(
             .withEnsureAscii(options.flag("ensure_ascii"))
             .write(data)
         + "\n";
+  }
+
+  private String python(Value data) {
+    options();
+    return PrettyPrinter.print(plain(data)) + "\n";
+  }
+
+  /**
+   * As Python's {@code configparser} writes: names in lower case, and further lines after a tab.
+   */
+  private String sections(Value data) {
+    options();
+    if (!(data instanceof Dict sections)
+        || !sections.entries().values().stream().allMatch(Dict.class::isInstance)) {
+      throw new InvocationException(
+          "The configparser serializer takes a mapping of sections, each a mapping of options");
+    }
+    StringBuilder text = new StringBuilder();
+    for (Map.Entry<Value, Value> section : sections.entries().entrySet()) {
+      text.append('[').append(section.getKey()).append("]\n");
+      for (Map.Entry<Value, Value> option : ((Dict) section.getValue()).entries().entrySet()) {
+        text.append(option.getKey().toString().toLowerCase(Locale.ROOT))
+            .append(" = ")
+            .append(option.getValue().toString().replace("\n", "\n\t"))
+            .append('\n');
+      }
+      text.append('\n');
+    }
+    return text.append('\n').toString();
   }
 
   private static int number(Dict options, String key, int fallback) {

@@ -33,7 +33,12 @@ final class EditArguments {
       ReplaceEdit edit =
           new ReplaceEdit(
               pattern, Regex.flags(flags), repl.toString(), backslashLiteral, count, fallback);
-      return Revision.make(path, edit, dryRun, Revision.suffix(backup));
+      String suffix = Revision.suffix(backup);
+      Revision revision = Revision.make(path, edit, dryRun, suffix);
+      if (suffix != null && revision.changed() && !dryRun) {
+        Backups.linkBeside(path, suffix);
+      }
+      return revision;
     }
   }
 

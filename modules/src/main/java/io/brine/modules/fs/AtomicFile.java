@@ -82,7 +82,7 @@ public final class AtomicFile {
       try (OutputStream out = openNew(draft, path, permissions.mode() != null)) {
         content.writeTo(out);
       }
-      if (!permissions.equals(Permissions.UNMANAGED)) {
+      if (!permissions.isUnmanaged()) {
         permissions.applyTo(draft);
       }
       publish(draft, path, permissions);

@@ -26,6 +26,10 @@ public record Permissions(@Nullable String user, @Nullable String group, @Nullab
         Integer.toUnsignedString(stat.uid()), Integer.toUnsignedString(stat.gid()), stat.mode());
   }
 
+  public boolean isUnmanaged() {
+    return user == null && group == null && mode == null;
+  }
+
   public Permissions withMode(@Nullable Mode other) {
     return new Permissions(user, group, other);
   }

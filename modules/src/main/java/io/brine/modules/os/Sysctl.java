@@ -8,6 +8,7 @@ import io.brine.modules.api.InvocationException;
 import io.brine.modules.api.JobContext;
 import io.brine.modules.api.StateResult;
 import io.brine.modules.api.Tested;
+import io.brine.modules.fs.TextFile;
 import io.brine.sls.BrineException;
 import io.brine.sls.value.Dict;
 import java.io.IOException;
@@ -58,7 +59,8 @@ final class Sysctl {
 
   @Exposed(name = "sysctl.get", doc = "A kernel parameter's value.")
   static String get(String name) throws IOException {
-    return normal(Files.readString(existing(name)));
+    // Not Files.readString: it reads one byte first, and a number here must be read in one go.
+    return normal(TextFile.read(existing(name)).text());
   }
 
   @Exposed(name = "sysctl.assign", doc = "Sets a kernel parameter until the next boot.")

@@ -16,6 +16,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 @Tested("Against the real pip and venv, with a local wheel, in a throw-away Debian root.")
@@ -161,7 +162,10 @@ final class PipStates {
   @Exposed(name = "pip.install", doc = "Installs Python packages, and gives what changed.")
   static Dict installNow(@Default("[]") List<String> pkgs, Pip pip, Pip.Choices choices)
       throws IOException {
-    return pip.install(pkgs, choices);
+    // A comma before an operator or within brackets belongs to the requirement.
+    return pip.install(
+        pkgs.stream().flatMap(given -> Stream.of(given.split(",\\s*(?=\\w)(?![^\\[]*])"))).toList(),
+        choices);
   }
 
   @Exposed(name = "pip.uninstall", doc = "Uninstalls Python packages.")

@@ -67,25 +67,24 @@ record AptRepository(JobContext job, String name, Dict arguments) {
   }
 
   /** The components that a shared line has beyond the wanted ones stay on it. */
-  private static ConfigLines placed(ConfigLines file, AptSource source) {
+  static ConfigLines placed(ConfigLines file, AptSource source) {
     List<AptSource> present =
         file.lines().stream()
             .filter(source::isSameAs)
             .flatMap(line -> AptSource.parse(line).stream())
             .toList();
+    if (!source.enabled()
+        && present.stream()
+            .anyMatch(other -> !source.components().containsAll(other.components()))) {
+      return new ConfigLines(file.path(), source.takenOutOf(file.lines()))
+          .with(source::isSameAs, source.line());
+    }
     Set<String> components = new LinkedHashSet<>();
     present.stream()
         .filter(other -> other.enabled() && source.enabled())
         .forEach(other -> components.addAll(other.components()));
     components.addAll(source.components());
-    AptSource wanted =
-        new AptSource(
-            source.enabled(),
-            source.type(),
-            source.options(),
-            source.uri(),
-            source.distribution(),
-            List.copyOf(components));
+    AptSource wanted = source.withComponents(List.copyOf(components));
     return present.equals(List.of(wanted)) ? file : file.with(source::isSameAs, wanted.line());
   }
 
@@ -95,9 +94,11 @@ record AptRepository(JobContext job, String name, Dict arguments) {
     }
     AptSource source = source();
     Dict changes = new Dict();
+    boolean keyInUse = false;
     for (Path file : files()) {
       ConfigLines before = ConfigLines.read(file);
-      ConfigLines after = before.without(source::isSameAs);
+      ConfigLines after = new ConfigLines(file, source.takenOutOf(before.lines()));
+      keyInUse |= after.lines().stream().anyMatch(source::sharesAddressWith);
       if (!after.equals(before)) {
         changes.put("repo", name);
         if (!job.test()) {
@@ -106,7 +107,7 @@ record AptRepository(JobContext job, String name, Dict arguments) {
       }
     }
     Path key = ownKeyFile();
-    if (Files.exists(key)) {
+    if (!keyInUse && Files.exists(key)) {
       changes.put("key", key.toString());
       if (!job.test()) {
         Files.delete(key);

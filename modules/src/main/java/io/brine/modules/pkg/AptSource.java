@@ -1,6 +1,7 @@
 package io.brine.modules.pkg;
 
 import io.brine.modules.admin.Tools;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -57,6 +58,33 @@ record AptSource(
                     && (other.components.equals(components)
                         || !Collections.disjoint(other.components, components)))
         .isPresent();
+  }
+
+  AptSource withComponents(List<String> others) {
+    return new AptSource(enabled, type, options, uri, distribution, others);
+  }
+
+  /** The lines without this source. One that has further components stays, with those. */
+  List<String> takenOutOf(List<String> lines) {
+    List<String> rest = new ArrayList<>();
+    for (String line : lines) {
+      if (!isSameAs(line)) {
+        rest.add(line);
+        continue;
+      }
+      AptSource shared = parse(line).orElseThrow();
+      List<String> others =
+          shared.components.stream().filter(component -> !components.contains(component)).toList();
+      if (!others.isEmpty()) {
+        rest.add(shared.withComponents(others).line());
+      }
+    }
+    return rest;
+  }
+
+  /** Whether a line is in use and fetches from the same address. */
+  boolean sharesAddressWith(String line) {
+    return parse(line).filter(other -> other.enabled && other.base().equals(base())).isPresent();
   }
 
   private String base() {

@@ -115,8 +115,11 @@ record DnfRepository(JobContext job, Path directory, String name) {
     for (int at = 1; at < section.size(); at++) {
       String[] parts = section.get(at).split("=", 2);
       if (parts.length == 2 && parts[0].stripTrailing().equals(key)) {
-        if (!parts[1].strip().equals(value)) {
-          changes.put(key, Packages.change(parts[1].strip(), value));
+        List<String> continuation = continuation(section, at);
+        String old = String.join(" ", Tools.fields(parts[1] + String.join("", continuation)));
+        if (!old.equals(value)) {
+          changes.put(key, Packages.change(old, value));
+          continuation.clear();
           section.set(at, key + "=" + value);
         }
         return;
@@ -124,6 +127,15 @@ record DnfRepository(JobContext job, Path directory, String name) {
     }
     changes.put(key, Packages.change("", value));
     section.add(key + "=" + value);
+  }
+
+  /** A live view of the indented lines that go on with a value, such as further keys. */
+  private static List<String> continuation(List<String> section, int at) {
+    int end = at + 1;
+    while (end < section.size() && section.get(end).matches("\\s+\\S.*")) {
+      end++;
+    }
+    return section.subList(at + 1, end);
   }
 
   /** A live view of this repository's lines, header included. */

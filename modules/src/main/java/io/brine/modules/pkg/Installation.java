@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -27,7 +28,8 @@ record Installation(
         states.stream()
             .flatMap(List::stream)
             .anyMatch(wanted -> wanted.version().equals(Wanted.LATEST));
-    if (latest && !job.test()) {
+    boolean early = latest || Objects.equals(refresh, true);
+    if (early && !job.test()) {
       packages.refresh(refresh);
     }
     List<List<Wanted>> missing =
@@ -43,7 +45,7 @@ record Installation(
           .mapToObj(at -> predict(states.get(at), missing.get(at)))
           .toList();
     }
-    if (!latest && all.stream().anyMatch(wanted -> wanted.source().isEmpty())) {
+    if (!early && all.stream().anyMatch(wanted -> wanted.source().isEmpty())) {
       packages.refresh(refresh);
     }
     List<String> words = all.stream().map(this::word).toList();
@@ -52,6 +54,13 @@ record Installation(
     return IntStream.range(0, states.size())
         .mapToObj(at -> report(states.get(at), missing.get(at), shares.get(at), done.error()))
         .toList();
+  }
+
+  /** False if the state is met whatever the repositories offer. */
+  boolean mayChange(List<Wanted> state) {
+    return choices.reinstall()
+        || state.stream()
+            .anyMatch(wanted -> wanted.version().equals(Wanted.LATEST) || !isMet(wanted));
   }
 
   private List<Wanted> resolveLatest(List<Wanted> state) {
@@ -77,7 +86,7 @@ record Installation(
   }
 
   private boolean isMet(Wanted wanted) {
-    String actual = packages.installed().get(wanted.name());
+    String actual = packages.installed().get(packages.listedName(wanted.name()));
     boolean orNewer =
         allowUpdates
             && !wanted.version().isEmpty()
@@ -157,9 +166,10 @@ record Installation(
           changes);
     }
     for (Wanted wanted : missing) {
-      String version = packages.installed().getOrDefault(wanted.name(), "");
-      if (!changes.has(wanted.name())) {
-        changes.put(wanted.name(), Packages.change(version, version));
+      String name = packages.listedName(wanted.name());
+      String version = packages.installed().getOrDefault(name, "");
+      if (!changes.has(name)) {
+        changes.put(name, Packages.change(version, version));
       }
     }
     return StateResult.changed(

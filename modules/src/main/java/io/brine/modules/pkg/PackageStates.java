@@ -87,7 +87,8 @@ final class PackageStates {
             allowUpdates);
     Holds holds = new Holds(job, packages, wanted.stream().map(Wanted::name).toList());
     Supplier<StateResult> install = () -> installation.apply(List.of(wanted)).get(0);
-    StateResult result = updateHolds || hold != null ? holds.liftedFor(install) : install.get();
+    boolean lift = (updateHolds || hold != null) && installation.mayChange(wanted);
+    StateResult result = lift ? holds.liftedFor(install) : install.get();
     return hold == null || result.isFailure() ? result : holds.after(result, hold);
   }
 

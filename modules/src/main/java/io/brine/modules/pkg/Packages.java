@@ -38,6 +38,7 @@ final class Packages {
 
   final PackageManager manager;
   private final Memory memory;
+  private final String nativeSuffix;
 
   Packages(JobContext job) {
     manager =
@@ -45,6 +46,14 @@ final class Packages {
             ? new Apt(new Tools(job), job.grains().text("osarch", ""))
             : new Dnf(new Tools(job));
     memory = job.cached(Memory.class, Memory::new);
+    nativeSuffix = (isApt(job) ? ":" : ".") + job.grains().text("osarch", "all");
+  }
+
+  /** A package of the host's own architecture is listed without it, though a state may name it. */
+  String listedName(String name) {
+    return name.endsWith(nativeSuffix)
+        ? name.substring(0, name.length() - nativeSuffix.length())
+        : name;
   }
 
   /** False means dnf. */

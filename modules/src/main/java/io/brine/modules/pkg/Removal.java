@@ -60,6 +60,7 @@ record Removal(JobContext job, Packages packages, boolean purge, @Nullable Boole
 
   private List<Wanted> matching(List<Wanted> state, Map<String, String> present) {
     return state.stream()
+        .map(wanted -> new Wanted(packages.listedName(wanted.name()), wanted.version(), ""))
         .filter(
             wanted -> {
               String version = present.get(wanted.name());

@@ -9,14 +9,27 @@ import org.jspecify.annotations.Nullable;
 
 /** The variables that commands inherit. A JVM cannot change its own, so changes are kept here. */
 public final class Environment {
+  private static final String CALLERS_LOCALE = "BRINE_CALLER_LC_ALL";
+
   /** What every job starts from. */
-  public static final Environment AGENT = new Environment(null);
+  public static final Environment AGENT = ofAgent();
 
   private final @Nullable Environment parent;
   private final Map<String, Optional<String>> changes = new ConcurrentHashMap<>();
 
   Environment(@Nullable Environment parent) {
     this.parent = parent;
+  }
+
+  /** The launcher sets the locale for the JVM alone, and says what it was before. */
+  private static Environment ofAgent() {
+    Environment agent = new Environment(null);
+    String locale = System.getenv(CALLERS_LOCALE);
+    if (locale != null) {
+      agent.set("LC_ALL", locale.isEmpty() ? null : locale);
+      agent.set(CALLERS_LOCALE, null);
+    }
+    return agent;
   }
 
   public Map<String, String> variables() {

@@ -15,6 +15,7 @@ import java.util.EnumMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -52,6 +53,13 @@ final class Outcomes {
   /** The supplier waits if the state is still running in parallel. */
   void record(Node node, boolean dryRun, Supplier<Dict> result) {
     (dryRun ? predicted : real).results.set(node.index(), result);
+  }
+
+  /** The result of the state's dry run, if it had one and that failed. */
+  Optional<Dict> failedPrediction(Node node) {
+    return Optional.ofNullable(predicted.results.get(node.index()))
+        .map(Supplier::get)
+        .filter(result -> Outcome.of(result).result() == Outcome.Result.FALSE);
   }
 
   /** A dry run may come before some of the state's requisites, and is judged on the others. */

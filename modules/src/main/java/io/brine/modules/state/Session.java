@@ -25,6 +25,8 @@ record Session(JobContext job, RunOptions options) {
   private static final int COMPILE_ERROR = 1;
   private static final int STATE_FAILURE = 2;
   private static final int PILLAR_FAILURE = 5;
+  private static final String BUSY =
+      "The function \"state.*\" is running in another job. Leave out queue=False to wait for it.";
 
   /** Marks a run that overlaps others, so that the runs nested in it do too. */
   private static final String CONCURRENT = "__concurrent";
@@ -34,12 +36,9 @@ record Session(JobContext job, RunOptions options) {
     if (options.get("concurrent").truthy() || job.opts().flag(CONCURRENT)) {
       return open(job.withOption(CONCURRENT, Bool.TRUE), options, work);
     }
-    if (options.get("queue") == Bool.FALSE && job.mustWaitForTurn()) {
-      return refuse(
-          job,
-          COMPILE_ERROR,
-          List.of(
-              "The function \"state.*\" is running in another job. Leave out queue=False to wait for it."));
+    if (options.get("queue") == Bool.FALSE) {
+      return job.inFreeStateTurn(turn -> open(turn, options, work))
+          .orElseGet(() -> refuse(job, COMPILE_ERROR, List.of(BUSY)));
     }
     return job.inStateTurn(turn -> open(turn, options, work));
   }

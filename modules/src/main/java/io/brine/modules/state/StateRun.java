@@ -95,7 +95,12 @@ final class StateRun {
       return node.unresolved().map(StateResult::failed);
     }
     if (verdict == Verdict.REQUISITE_FAILED) {
-      return Optional.of(StateResult.failed(verdict.comment(outcomes.failedRequisites(node))));
+      // A failed dry run fails the prereq and so comes back here. Only it knows the cause.
+      return outcomes
+          .failedPrediction(node)
+          .map(prediction -> prediction.text("comment", ""))
+          .or(() -> Optional.of(verdict.comment(outcomes.failedRequisites(node))))
+          .map(StateResult::failed);
     }
     StateResult skipped = StateResult.unchanged(verdict.comment(List.of()));
     return Optional.of(
@@ -204,7 +209,7 @@ final class StateRun {
       reportDangling(listener.reference());
     }
     for (Node node : changed.isEmpty() ? List.<Node>of() : listeners) {
-      Chunk call = StateCaller.modWatch(node.chunk(), "listener_" + node.chunk().id(), changed);
+      Chunk call = StateCaller.modWatch(node.chunk(), "listener_" + node.chunk().id(), List.of());
       if (!stopped && !report.has(call)) {
         Stopwatch stopwatch = new Stopwatch();
         finish(call, stopwatch.report(call, caller.call(call)));

@@ -2,6 +2,7 @@ package io.brine.modules.pkg;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.brine.modules.admin.ConfigLines;
 import io.brine.modules.admin.StandInHost;
 import io.brine.modules.api.JobContext;
 import io.brine.modules.host.LocalHost;
@@ -12,6 +13,7 @@ import io.brine.sls.value.Value;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -104,7 +106,7 @@ class PackagesTest {
     Path file =
         Files.writeString(
             root.resolve("all.repo"),
-            "[one]\nname=one\nenabled=1\nbaseurl = https://old.example\n[two]\nname=two\n");
+            "[one]\nname=one\nenabled=1\nbaseurl = https://old.example\n  https://older.example\n[two]\nname=two\n");
     Files.writeString(root.resolve("minion"), "id: test\nroot_dir: " + root);
     JobContext job = LocalHost.builder(MinionConfig.load(root)).build().newJob("1");
     DnfRepository one = new DnfRepository(job, root, "one");
@@ -112,6 +114,7 @@ class PackagesTest {
         new Dict().put("baseurl", "https://new.example").put("gpgcheck", true).put("order", 1);
     assertThat(one.manage(arguments).keys()).containsExactly("baseurl", "gpgcheck");
     assertThat(one.manage(arguments).keys()).isEmpty();
+    assertThat(file).content().doesNotContain("older");
     one.remove();
     assertThat(file).hasContent("[two]\nname=two\n");
   }
@@ -142,5 +145,29 @@ class PackagesTest {
   void ordersRpmVersions(String older, String newer) {
     assertThat(Versions.compareRpm(older, newer)).isNegative();
     assertThat(Versions.compareRpm(newer, older)).isPositive();
+  }
+
+  @Test
+  void aSourceLineKeepsTheComponentsThatAStateDoesNotName() {
+    String start = "deb https://example.org/debian stable ";
+    List<String> lines = List.of(start + "main contrib");
+    assertThat(AptSource.parse(start + "contrib").orElseThrow().takenOutOf(lines))
+        .containsExactly(start + "main");
+    AptSource disabled = AptSource.parse("# " + start + "contrib").orElseThrow();
+    ConfigLines after = AptRepository.placed(new ConfigLines(root, lines), disabled);
+    assertThat(after.lines()).containsExactly(start + "main", "# " + start + "contrib");
+    assertThat(AptRepository.placed(after, disabled)).isEqualTo(after);
+  }
+
+  @Test
+  void aStateThatIsMetLeavesItsHoldAloneAndRefreshesIfTold() throws IOException {
+    StandInHost host = debian().program("apt-mark", "echo git");
+    Files.writeString(root.resolve("db"), "git\n");
+    Map<String, Dict> results =
+        host.apply("git: {pkg.installed: [hold: true, refresh: true]}\ngit:amd64: pkg.installed");
+    assertThat(results.values())
+        .allMatch(result -> result.flag("result") && !result.flag("changes"));
+    assertThat(host.calls("unhold")).isEmpty();
+    assertThat(host.calls("update")).hasSize(1);
   }
 }

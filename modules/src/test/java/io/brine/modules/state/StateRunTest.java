@@ -18,6 +18,7 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -43,8 +44,8 @@ class StateRunTest {
     }
 
     @Override
-    public boolean isTaken() {
-      return busy;
+    public Optional<Held> takeIfFree(JobContext job) {
+      return busy ? Optional.empty() : Optional.of(take(job));
     }
   }
 
@@ -244,5 +245,13 @@ class StateRunTest {
     assertThat(shelf.calls).containsExactly("bad+a", "bad", "a", "b+c");
     assertThat(state(run, "blocked").text("comment", ""))
         .isEqualTo("One or more requisite failed: app.bad");
+  }
+
+  @Test
+  void aFailedDryRunKeepsItsCause() throws IOException {
+    CallResult run =
+        apply("drain: {shelf.stocked: [prereq: [conf]]}\nconf: {file.managed: [name: relative]}");
+    assertThat(state(run, "conf").text("comment", "")).contains("not an absolute path");
+    assertThat(shelf.calls).isEmpty();
   }
 }

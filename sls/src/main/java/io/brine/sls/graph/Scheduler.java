@@ -11,7 +11,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A {@code prereq} waits for a dry run of its target, and that dry run would like the target's
  * own requisites to be done. Where one of them in turn waits for the state with the {@code prereq},
- * the dry run goes ahead without it. Every other cycle is an error.
+ * the dry run goes ahead without it. Every other cycle is an error. As in Salt, a dry run starts no
+ * further dry run for a {@code prereq} of its own.
  */
 final class Scheduler {
   /** States shown at each end of a long cycle. */
@@ -89,9 +90,9 @@ final class Scheduler {
       boolean prereq = edge.kind() == Requisite.PREREQ;
       if (!vertex.dryRun) {
         needs.add(vertex(edge.group(), prereq));
-      } else if (edge.kind() != Requisite.PREREQUIRED) {
+      } else if (!prereq && edge.kind() != Requisite.PREREQUIRED) {
         // Member by member, so that giving up one of them keeps the rest.
-        edge.group().members().forEach(member -> needs.add(vertex(member, prereq)));
+        edge.group().members().forEach(member -> needs.add(vertex(member, false)));
       }
     }
     return needs;

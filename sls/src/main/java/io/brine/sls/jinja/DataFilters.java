@@ -3,6 +3,7 @@ package io.brine.sls.jinja;
 import io.brine.sls.BrineException;
 import io.brine.sls.SourceException;
 import io.brine.sls.python.JsonWriter;
+import io.brine.sls.python.PrettyPrinter;
 import io.brine.sls.value.Bool;
 import io.brine.sls.value.Dict;
 import io.brine.sls.value.Json;

@@ -48,14 +48,21 @@ final class PillarFiles {
     }
   }
 
-  private record Rendering(String saltenv, String sls, Dict defaults) {}
+  private record Rendering(String saltenv, String sls, Dict defaults) {
+    /**
+     * The record's own equals and hashCode are linked at first use, which slows every state run.
+     */
+    Seq key() {
+      return Seq.of(Value.of(saltenv), Value.of(sls), defaults);
+    }
+  }
 
   private final SlsTree tree;
   private final Merger merger;
   private final boolean includesOverride;
   private final Consumer<String> errors;
   private final BiConsumer<String, BrineException> renderErrors;
-  private final Map<Rendering, Dict> rendered = new HashMap<>();
+  private final Map<Seq, Dict> rendered = new HashMap<>();
   private final List<String> chain = new ArrayList<>();
 
   /**
@@ -87,7 +94,7 @@ final class PillarFiles {
   }
 
   private Dict load(Rendering file, boolean optional) {
-    Dict known = rendered.get(file);
+    Dict known = rendered.get(file.key());
     if (known != null) {
       return known;
     }
@@ -118,7 +125,7 @@ final class PillarFiles {
     Dict own = content.copy();
     Value includes = own.remove("include");
     // A file that comes to include itself gets its own keys.
-    rendered.put(file, own);
+    rendered.put(file.key(), own);
     if (includes == null) {
       return own;
     }
@@ -136,7 +143,7 @@ final class PillarFiles {
     chain.add(file.sls());
     try {
       Dict whole = withIncludes(own, items, template);
-      rendered.put(file, whole);
+      rendered.put(file.key(), whole);
       return whole;
     } finally {
       chain.remove(chain.size() - 1);

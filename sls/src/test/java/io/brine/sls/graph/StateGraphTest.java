@@ -59,7 +59,7 @@ class StateGraphTest {
   }
 
   @Test
-  void chainedPrereqsAreTriedFromTheFarEnd() {
+  void chainedPrereqsEachLookOneStepAhead() {
     assertThat(
             steps(
                 """
@@ -67,7 +67,7 @@ class StateGraphTest {
         b: {test.nop: [prereq: [c]]}
         c: test.nop
         """))
-        .containsExactly("c?", "b?", "a", "b", "c");
+        .containsExactly("b?", "a", "c?", "b", "c");
   }
 
   @Test

@@ -1,4 +1,4 @@
-package io.brine.sls.jinja;
+package io.brine.sls.python;
 
 import io.brine.sls.value.Dict;
 import io.brine.sls.value.Ordering;
@@ -9,12 +9,12 @@ import java.util.Objects;
 import java.util.StringJoiner;
 
 /** Python's {@code pprint}: sorted keys, and one item a line where 80 columns are too few. */
-final class PrettyPrinter {
+public final class PrettyPrinter {
   private static final int WIDTH = 80;
 
   private PrettyPrinter() {}
 
-  static String print(Value value) {
+  public static String print(Value value) {
     return print(sorted(value), 0, 0);
   }
 
@@ -25,9 +25,11 @@ final class PrettyPrinter {
           .forEach(entry -> sorted.put(entry.getKey(), sorted(entry.getValue())));
       return sorted;
     }
-    return value instanceof Seq list
-        ? Coerce.like(list, list.items().stream().map(PrettyPrinter::sorted).toList())
-        : value;
+    if (value instanceof Seq list) {
+      List<Value> items = list.items().stream().map(PrettyPrinter::sorted).toList();
+      return list.isTuple() ? Seq.tuple(items) : Seq.copyOf(items);
+    }
+    return value;
   }
 
   /** The closing brackets that follow on the same line take up {@code trailing} columns. */
@@ -40,7 +42,8 @@ final class PrettyPrinter {
     String closing = line.endsWith(",)") ? ",)" : line.substring(line.length() - 1);
     StringJoiner out =
         new StringJoiner(",\n" + " ".repeat(column + 1), line.substring(0, 1), closing);
-    List<Value> items = Coerce.items(value);
+    List<Value> items =
+        value instanceof Seq list ? list.items() : List.copyOf(((Dict) value).entries().keySet());
     for (int i = 0; i < items.size(); i++) {
       Value item = items.get(i);
       String label = value instanceof Dict ? item.repr() + ": " : "";

@@ -1,0 +1,30 @@
+package io.brine.minion.jobs;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.brine.modules.api.Host;
+import io.brine.modules.api.StateTurn;
+import io.brine.sls.value.Dict;
+import java.io.IOException;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class TurnsTest {
+  private final Host host = Host.builder(new Dict().put("id", "web1")).build();
+
+  @Test
+  void aRunThatWillNotWaitIsRefusedOnlyBehindAnother(@TempDir Path cache) throws IOException {
+    try (Workspace workspace = Workspace.ofDaemon(cache)) {
+      Turns turns = new Turns(workspace);
+      try (StateTurn.Held first = turns.reserve("1");
+          StateTurn.Held second = turns.reserve("2")) {
+        assertThat(turns.takeIfFree(host.newJob("2"))).isEmpty();
+        try (StateTurn.Held turn = turns.takeIfFree(host.newJob("1")).orElseThrow()) {
+          assertThat(turns.takeIfFree(host.newJob("3"))).isEmpty();
+        }
+      }
+      assertThat(turns.isTaken()).isFalse();
+    }
+  }
+}
