@@ -214,6 +214,17 @@ class RunControlIT {
   }
 
   @Test
+  void anUnknownIdInAListFailsTheCommand() throws IOException {
+    List<Dict> frames =
+        operator.request(
+            yaml("{client: local, tgt: 'm1,m11', tgt_type: list, fun: test.ping, timeout: 60}"));
+    assertThat(frames)
+        .extracting(
+            frame -> frame.text("type", "") + " " + frame.text("id", frame.text("exit", "")))
+        .endsWith("return m1", "absent m11", "result 1");
+  }
+
+  @Test
   void aSecretIsNotMadeInTheBackground() throws IOException {
     assertThat(
             operator

@@ -9,6 +9,7 @@ import io.brine.schemas.RemoteCall;
 import io.brine.schemas.Request;
 import io.brine.schemas.Rollout;
 import io.brine.sls.BrineException;
+import io.brine.sls.target.Target;
 import io.brine.sls.value.Arguments;
 import io.brine.sls.value.Dict;
 import io.brine.sls.value.None;
@@ -49,6 +50,17 @@ record LocalClient(Requests requests, Fleet fleet, Dict config) {
       return Optional.of(run);
     }
     return Optional.empty();
+  }
+
+  /** The IDs that a list target names, and that no accepted minion has. */
+  List<String> unknownIds(RemoteCall job) {
+    if (!job.getTargetType().equals("list")) {
+      return List.of();
+    }
+    Set<String> known = Set.copyOf(fleet.resolve(job.getTarget(), "list"));
+    return Target.parse(job.getTarget(), "list", new Dict()).listedIds().orElseThrow().stream()
+        .filter(id -> !known.contains(id))
+        .toList();
   }
 
   private List<Call> calls(Options request) {

@@ -12,6 +12,7 @@ import io.brine.master.request.Requests;
 import io.brine.master.runners.JobViews;
 import io.brine.schemas.Cause;
 import io.brine.schemas.MasterClient;
+import io.brine.schemas.RemoteCall;
 import io.brine.schemas.Request;
 import io.brine.sls.BrineException;
 import io.brine.sls.value.Arguments;
@@ -146,7 +147,11 @@ public final class OperatorApi implements Answering {
     Options options = new Options(request);
     Optional<Request> job = local.prepare(options, jobOptions, cause, frames);
     if (job.isPresent()) {
-      follow(engine.submit(job.get()), options, frames);
+      List<String> unknown =
+          options.flag("async", false)
+              ? List.of()
+              : local.unknownIds((RemoteCall) job.get().getWork());
+      follow(engine.submit(job.get()), options, new UnknownIds(unknown, frames));
     }
   }
 

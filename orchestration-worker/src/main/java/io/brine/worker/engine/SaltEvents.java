@@ -15,6 +15,7 @@ import io.brine.schemas.engine.JobEntry;
 import io.brine.schemas.engine.RosterEntry;
 import io.brine.schemas.engine.StepEntry;
 import io.brine.sls.BrineException;
+import io.brine.sls.target.Target;
 import io.brine.sls.value.Arguments;
 import io.brine.sls.value.Dict;
 import io.brine.sls.value.Json;
@@ -25,7 +26,9 @@ import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.Arrays;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
@@ -60,8 +63,22 @@ final class SaltEvents {
             .put("fun", functions(call))
             .put("arg", arguments(call))
             .put("minions", Value.ofStrings(roster.getMinions()))
-            .put("missing", new Seq());
+            .put("missing", Value.ofStrings(list ? missing(roster) : List.of()));
     publish(jobId, "salt/job/" + jobId + "/new", data, roster.getCause(), "");
+  }
+
+  /** The IDs of a list that are no minions. A subset leaves others out too, so it names none. */
+  private static List<String> missing(RosterEntry roster) {
+    RemoteCall call = roster.getCall();
+    if (call.getSubset() > 0) {
+      return List.of();
+    }
+    Set<String> ids =
+        new LinkedHashSet<>(
+            Target.parse(call.getTarget(), "list", new Dict()).listedIds().orElseThrow());
+    roster.getMinions().forEach(ids::remove);
+    call.getExcluded().forEach(ids::remove);
+    return List.copyOf(ids);
   }
 
   void jobReturned(String jobId, RosterEntry roster, Report report) {
@@ -94,13 +111,19 @@ final class SaltEvents {
   }
 
   void stepDispatched(Request request, Step step, RemoteCall call) {
-    boolean state = call.getCalls().get(0).getFunction().startsWith("state.");
+    Call first = call.getCalls().get(0);
+    boolean state = first.getFunction().startsWith("state.");
+    Dict arguments =
+        new Dict()
+            .put("arg", Json.parseSeq(first.getArguments()))
+            .put("kwarg", Json.parseDict(first.getKeywords()))
+            .put("tgt_type", call.getTargetType());
     Dict data =
         new Dict()
             .put("type", state ? "state" : "function")
-            .put("name", step.getId())
+            .put("name", state ? step.getId() : first.getFunction())
             .put("tgt", call.getTarget())
-            .put("args", arguments(call));
+            .put("args", arguments);
     publish(request.getJid(), runTag(request, "args"), data, request.getCause(), "");
   }
 
