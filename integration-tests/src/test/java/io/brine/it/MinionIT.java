@@ -150,6 +150,25 @@ class MinionIT {
   }
 
   @Test
+  void aStepThatExpectsARestartWaitsUntilItsMinionIsBack() throws Exception {
+    FLEET.file(
+        "states/reboot.sls",
+        """
+        reboot: {salt.function: [{name: cmd.run}, {tgt: web1}, {arg: ['echo down >> @ROOT@/scratch/reboot; sleep 900']}, {expect_restart: true}]}
+        """);
+    Operator operator = new Operator(FLEET);
+    String jid = operator.submit("state.orchestrate", "reboot");
+    until(() -> !lines("reboot").isEmpty());
+    FLEET.daemon("web1").stop();
+    String whileAway = operator.status(jid).text("status", "");
+    FLEET.launch("web1");
+    FLEET.awaitReady("web1");
+    assertThat(whileAway).isEqualTo("running");
+    assertThat(operator.ending(jid)).isEqualTo("succeeded");
+    assertThat(lines("reboot")).hasSize(1);
+  }
+
+  @Test
   void aJobThatRestartsItsMinionReturns() throws Exception {
     long pid = FLEET.daemon("web1").pid();
     String restart =

@@ -127,6 +127,8 @@ class RunControlIT {
     operator.runner("state.resume", jid);
     operator.ending(jid);
     assertThat(operator.lines("held")).containsExactly("one", "two");
+    operator.ending(((Dict) operator.runner("jobs.retry", jid)).text("jid", ""));
+    assertThat(operator.lines("held")).containsExactly("one", "two", "three");
   }
 
   @Test
@@ -222,6 +224,46 @@ class RunControlIT {
         .extracting(
             frame -> frame.text("type", "") + " " + frame.text("id", frame.text("exit", "")))
         .endsWith("return m1", "absent m11", "result 1");
+  }
+
+  @Test
+  void aKillEndsAStateOnTheMaster() throws IOException {
+    FLEET.file(
+        "states/long.sls",
+        "long: {cmd.run: [{name: 'echo $$ >> @ROOT@/scratch/long; exec sleep 900'}]}");
+    String jid = operator.submit("state.orchestrate", "long");
+    await().atMost(TestFleet.PATIENCE).until(() -> !operator.lines("long").isEmpty());
+    ProcessHandle command =
+        ProcessHandle.of(Long.parseLong(operator.lines("long").get(0))).orElseThrow();
+    try {
+      operator.runner("jobs.cancel", jid, "kill=True");
+      await().atMost(TestFleet.PATIENCE).until(() -> !command.isAlive());
+      assertThat(operator.ending(jid)).isEqualTo("cancelled");
+    } finally {
+      command.destroyForcibly();
+    }
+  }
+
+  @Test
+  void maxQueuedCountsOverAllPartitions() throws IOException {
+    operator.runner("dispatch.pause");
+    operator.runner("dispatch.set_config", "max_queued=3");
+    try {
+      for (int run = 0; run < 3; run++) {
+        operator.submit("state.orchestrate", "gated", "queue=True");
+      }
+      assertThat(
+              column(
+                  operator.request(
+                      Operator.runnerRequest("state.orchestrate", "gated").put("async", true)),
+                  "message"))
+          .singleElement()
+          .asString()
+          .contains("max_queued is 3");
+    } finally {
+      operator.runner("dispatch.delete", "all=True");
+      operator.runner("dispatch.set_config", "max_queued=200000");
+    }
   }
 
   @Test

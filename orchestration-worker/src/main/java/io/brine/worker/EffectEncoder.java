@@ -39,7 +39,8 @@ record EffectEncoder(Bus bus, OrderSigner signer, int partition) {
                       job.getCalls(),
                       job.getTarget(),
                       job.getTargetType(),
-                      job.getCause())));
+                      job.getCause(),
+                      job.getExpectRestart())));
     }
     if (effect instanceof Effect.Revoke revoke) {
       Revocation revocation = revoke.revocation();

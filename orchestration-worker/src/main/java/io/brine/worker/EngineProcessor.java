@@ -196,7 +196,7 @@ final class EngineProcessor implements Processor<String, byte[], String, Outgoin
       if (input.get() instanceof Input.Due due) {
         fire(due, now);
       } else {
-        apply(prepare(input.get(), now), now);
+        admit(input.get(), now);
       }
       sweeps++;
     }
@@ -206,21 +206,42 @@ final class EngineProcessor implements Processor<String, byte[], String, Outgoin
 
   /** One timer that cannot be decided must not stop the others. */
   private void fire(Input.Due due, long now) {
+    Optional<RuntimeException> failure = attempt(due, now);
+    if (failure.isPresent() && due.keys().size() > 1) {
+      due.keys().forEach(key -> fire(new Input.Due(List.of(key), resumedAt), now));
+    } else if (failure.isPresent()) {
+      giveUp(due.keys().get(0), failure.get(), now);
+    }
+  }
+
+  /** One run that cannot start must not hold up those behind it. */
+  private void admit(Input all, long now) {
+    if (attempt(all, now).isPresent()) {
+      attempt(new Input.Admit(1), now)
+          .ifPresent(failure -> giveUp(engine.nextInLine(state, now), failure, now));
+    }
+  }
+
+  private void giveUp(String key, RuntimeException failure, long now) {
+    LOG.error("What {} calls for cannot be done", key, failure);
+    String reason = Objects.requireNonNullElse(failure.getMessage(), failure.toString());
+    if (attempt(new Input.Undecidable(key, reason), now).isPresent()) {
+      state.silence(key);
+    }
+  }
+
+  /** Applies the whole decision, or nothing of it and gives the reason. */
+  private Optional<RuntimeException> attempt(Input input, long now) {
     Prepared prepared;
     try {
-      prepared = prepare(due, now);
+      prepared = prepare(input, now);
     } catch (BusException unreachable) {
       throw unreachable;
     } catch (RuntimeException failure) {
-      if (due.keys().size() > 1) {
-        due.keys().forEach(key -> fire(new Input.Due(List.of(key), resumedAt), now));
-      } else {
-        LOG.error("The timer of {} cannot be processed", due.keys().get(0), failure);
-        state.silence(due.keys().get(0));
-      }
-      return;
+      return Optional.of(failure);
     }
     apply(prepared, now);
+    return Optional.empty();
   }
 
   private void setAlarm(long now) {

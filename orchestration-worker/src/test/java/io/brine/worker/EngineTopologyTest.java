@@ -7,8 +7,10 @@ import io.brine.bus.Bus;
 import io.brine.bus.OrderSigner;
 import io.brine.bus.Topic;
 import io.brine.bus.Topics;
+import io.brine.schemas.Call;
 import io.brine.schemas.Cause;
 import io.brine.schemas.Command;
+import io.brine.schemas.Configure;
 import io.brine.schemas.DeadLetter;
 import io.brine.schemas.Event;
 import io.brine.schemas.EventSeen;
@@ -17,11 +19,14 @@ import io.brine.schemas.Job;
 import io.brine.schemas.Order;
 import io.brine.schemas.Plan;
 import io.brine.schemas.Receipt;
+import io.brine.schemas.RemoteCall;
 import io.brine.schemas.ReportKind;
+import io.brine.schemas.Request;
 import io.brine.schemas.Revocation;
 import io.brine.schemas.RunRecord;
 import io.brine.schemas.RunState;
 import io.brine.schemas.RunStatus;
+import io.brine.schemas.Setting;
 import io.brine.schemas.SignedOrder;
 import io.brine.schemas.Task;
 import io.brine.worker.engine.NumberedFleet;
@@ -89,6 +94,25 @@ class EngineTopologyTest {
         .readValuesToList();
   }
 
+  private static Configure paused(boolean paused, long version) {
+    return new Configure(List.of(new Setting("paused", Boolean.toString(paused), version)));
+  }
+
+  /** Its arguments cannot be read, which shows only when its event is made. */
+  private static RemoteCall.Builder unpublishable() {
+    return Work.call("m0")
+        .setCalls(List.of(Call.newBuilder().setFunction("cmd.run").setArguments("[").build()));
+  }
+
+  private RunState lastState(String jid) {
+    List<RunState> states =
+        read(Topic.RUNS, RunRecord.class).stream()
+            .filter(record -> record.getJid().equals(jid) && record.getBody() instanceof RunState)
+            .map(record -> (RunState) record.getBody())
+            .toList();
+    return states.get(states.size() - 1);
+  }
+
   private List<Object> orders() {
     return read(Topic.JOBS, SignedOrder.class).stream()
         .map(
@@ -143,6 +167,32 @@ class EngineTopologyTest {
         .satisfies(
             record -> assertThat(((Receipt) record.getBody()).getRefusal()).contains("limit"));
     assertThat(driver.getKeyValueStore(EngineTopology.STORE).get("run/1")).isNull();
+  }
+
+  @Test
+  void aRunThatCannotStartFailsAndHoldsUpNoOther() {
+    send(Topic.QUEUE, bus.codec().encode(new Command("", "ops", paused(true, 1))));
+    request(unpublishable().setRollout(Work.window(1).build()).build());
+    Request next =
+        Work.request("2", Work.call("m1").setRollout(Work.window(1).build()).build()).build();
+    send(Topic.QUEUE, bus.codec().encode(new Command("", "ops", next)));
+    send(Topic.QUEUE, bus.codec().encode(new Command("", "ops", paused(false, 2))));
+    assertThat(lastState("1").getStatus()).isEqualTo(RunStatus.FAILED);
+    assertThat(orders()).singleElement().extracting(order -> ((Job) order).getJid()).isEqualTo("2");
+  }
+
+  @Test
+  void aRunWhoseTimerCannotBeDecidedFails() {
+    request(Work.orchestration("main"));
+    Plan plan = Work.plan(Work.on("m0"), Work.step("broken", unpublishable().build()));
+    String task = read(Topic.TASKS, Task.class).get(0).getId();
+    send(
+        Topic.RETURNS,
+        bus.codec().encode(Work.report(task, "", ReportKind.RETURNED).setPlan(plan).build()));
+    driver.advanceWallClockTime(Duration.ofSeconds(31));
+    RunState last = lastState("1");
+    assertThat(last.getStatus()).isEqualTo(RunStatus.FAILED);
+    assertThat(last.getReason()).startsWith("the engine cannot go on");
   }
 
   @Test

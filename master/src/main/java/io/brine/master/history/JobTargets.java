@@ -47,7 +47,10 @@ final class JobTargets {
           new Target(
               minion,
               after.status(),
-              after.reason(),
+              // The return of a job that was killed for its timeout must not hide why.
+              after.reason().isEmpty() && after.status() == before.status()
+                  ? before.reason()
+                  : after.reason(),
               after.pid() == 0 ? before.pid() : after.pid(),
               output == null ? before.output() : output,
               after.changed() || before.changed());

@@ -55,7 +55,7 @@ public record Listing(
     functions = List.copyOf(functions);
   }
 
-  static Listing of(Request request) {
+  public static Listing of(Request request) {
     Cause cause = request.getCause();
     Work work = Work.of(request.getWork());
     return new Listing(

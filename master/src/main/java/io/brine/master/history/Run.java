@@ -20,8 +20,11 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -48,6 +51,7 @@ public final class Run {
   private RunStatus status = RunStatus.QUEUED;
   private String reason = "";
   private boolean held;
+  private final CompletableFuture<String> killed = new CompletableFuture<>();
   private @Nullable Output errors;
   private long requestOffset;
   private long updatedAt;
@@ -100,6 +104,21 @@ public final class Run {
   /** Whether nothing is at work for it any more. A cancelled run ends before its minions do. */
   public synchronized boolean finished() {
     return ended() && runningSteps.isEmpty();
+  }
+
+  /**
+   * Whether it succeeded with nothing left to do. One that {@code state.soft_kill} stopped has a
+   * reason.
+   */
+  public synchronized boolean succeededWhole() {
+    return status == RunStatus.SUCCEEDED && reason.isEmpty();
+  }
+
+  /**
+   * Gives the reason to the action, on another thread, once the run is cancelled with {@code kill}.
+   */
+  public Future<?> whenKilled(Consumer<String> action) {
+    return killed.thenAcceptAsync(action);
   }
 
   /** The steps at work, by their place in the plan. */
@@ -223,6 +242,9 @@ public final class Run {
       status = state.getStatus();
       reason = state.getReason();
       held = state.getHeld();
+      if (state.getKilled()) {
+        killed.complete(reason);
+      }
       requestOffset = state.getRequest() == null ? requestOffset : offset;
       errors = state.getErrors() == null ? errors : state.getErrors();
     } else if (body instanceof Plan planned) {

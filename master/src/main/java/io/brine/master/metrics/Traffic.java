@@ -138,6 +138,7 @@ final class Traffic implements AutoCloseable {
         meters.counter("reactions").increment();
       }
       if (run.getRequest() == null
+          && !run.getKilled()
           && run.getStatus() != RunStatus.QUEUED
           && run.getStatus() != RunStatus.RUNNING) {
         meters.counter("runs.ended", "status", JobViews.word(run.getStatus())).increment();

@@ -123,7 +123,7 @@ final class Attachment {
 
   private String absence(Target target) {
     return switch (target.status()) {
-      case SKIPPED -> "Minion was skipped: " + target.reason();
+      case SKIPPED -> "skipped";
       case EXPIRED ->
           "Minion did not return. [No response]\nThe job was not delivered in time, and will not run there later.";
       default ->

@@ -2,6 +2,7 @@ package io.brine.master.operator;
 
 import io.brine.master.dispatch.Control;
 import io.brine.master.dispatch.EngineClient;
+import io.brine.master.dispatch.Entrance;
 import io.brine.master.history.JobCache;
 import io.brine.master.history.KafkaHistory;
 import io.brine.master.history.ReturnEvents;
@@ -77,10 +78,11 @@ public final class Operations implements AutoCloseable {
         new ReturnEvents(new StoredRecords(services.bus()), keepJobs(new Options(config)), clock);
     JobViews views = new JobViews(cache, jobs, returnEvents, masterId);
     MinionCalls minions = new MinionCalls(requests, engine, cache, services.fleet());
+    Entrance entrance = new Entrance(engine, control, cache);
     services.wheel().forEach(wheel::add);
     runners.add(
         new JobsRunner(cache, views, control),
-        new RunControl(cache, engine, requests, services.events()),
+        new RunControl(cache, engine, entrance, requests, services.events()),
         new BatchRunner(cache, views, control, clock),
         new DispatchRunner(cache, control, engine, services.events(), clock),
         new OrchestrationRunner(planner, masterId),
@@ -93,7 +95,7 @@ public final class Operations implements AutoCloseable {
     api =
         new OperatorApi(
             requests,
-            engine,
+            entrance,
             new LocalClient(requests, services.fleet(), config),
             new DirectCalls(runners, wheel, services.events()),
             new Attachment.Sources(cache, views, control, clock));

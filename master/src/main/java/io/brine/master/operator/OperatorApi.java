@@ -2,7 +2,7 @@ package io.brine.master.operator;
 
 import io.brine.bus.BusException;
 import io.brine.bus.Traces;
-import io.brine.master.dispatch.EngineClient;
+import io.brine.master.dispatch.Entrance;
 import io.brine.master.history.JobCache;
 import io.brine.master.history.Run;
 import io.brine.master.request.Calls;
@@ -49,7 +49,7 @@ public final class OperatorApi implements Answering {
           "after");
 
   private final Requests requests;
-  private final EngineClient engine;
+  private final Entrance entrance;
   private final JobCache cache;
   private final LocalClient local;
   private final DirectCalls direct;
@@ -57,12 +57,12 @@ public final class OperatorApi implements Answering {
 
   OperatorApi(
       Requests requests,
-      EngineClient engine,
+      Entrance entrance,
       LocalClient local,
       DirectCalls direct,
       Attachment.Sources sources) {
     this.requests = requests;
-    this.engine = engine;
+    this.entrance = entrance;
     this.cache = sources.cache();
     this.local = local;
     this.direct = direct;
@@ -151,7 +151,7 @@ public final class OperatorApi implements Answering {
           options.flag("async", false)
               ? List.of()
               : local.unknownIds((RemoteCall) job.get().getWork());
-      follow(engine.submit(job.get()), options, new UnknownIds(unknown, frames));
+      follow(entrance.submit(job.get()), options, new UnknownIds(unknown, frames));
     }
   }
 
@@ -170,7 +170,7 @@ public final class OperatorApi implements Answering {
           runner
               ? requests.runner(jid, function, arguments, cause)
               : requests.wheel(jid, function, arguments, cause);
-      follow(engine.submit(run), options, frames);
+      follow(entrance.submit(run), options, frames);
     } else if (runner
         && function.equals("jobs.wait")
         && arguments.positional().size() + arguments.keywords().size() == 1) {

@@ -7,7 +7,6 @@ import io.brine.schemas.Children;
 import io.brine.schemas.Orchestration;
 import io.brine.schemas.RemoteCall;
 import io.brine.schemas.Result;
-import io.brine.schemas.RunStatus;
 import io.brine.schemas.Settled;
 import io.brine.schemas.Step;
 import io.brine.schemas.StepState;
@@ -47,31 +46,50 @@ final class Resumption {
     if (index == null || rollback || declaration.role() == Declaration.Role.DRY_RUN) {
       return step;
     }
-    StepState before = earlier.step(index).state();
-    if (before.getStatus() == StepStatus.SUCCEEDED && before.getResult() == Result.SUCCEEDED) {
-      // It keeps its changes, for the steps behind it that have yet to react to them.
-      Settled done =
-          new Settled(
-              Result.SUCCEEDED,
-              before.getChanged(),
-              "Skipped: it succeeded in job " + earlier.jid());
+    Optional<Settled> done = achieved(index);
+    if (done.isPresent()) {
       return Step.newBuilder()
           .setId(step.getId())
-          .setAction(done)
+          .setAction(done.get())
           .setDeclaration(step.getDeclaration())
           .build();
     }
     Object earlierAction = earlier.plan().get(index).getAction();
     if (step.getAction() instanceof RemoteCall job
         && earlierAction instanceof RemoteCall earlierJob) {
-      List<String> done = new ArrayList<>(earlierJob.getExcluded());
-      done.addAll(earlier.succeededIn(index));
-      step.setAction(Requests.without(job, done));
+      List<String> minions = new ArrayList<>(earlierJob.getExcluded());
+      minions.addAll(earlier.succeededIn(index));
+      step.setAction(Requests.without(job, minions));
     } else if (step.getAction() instanceof Children children
         && earlierAction instanceof Children earlierChildren) {
       resumeChildren(step, children, earlierChildren, index);
     }
     return step;
+  }
+
+  /** It keeps its changes, for the steps behind it that have yet to react to them. */
+  private Optional<Settled> achieved(int index) {
+    // The earlier run may itself be a retry, which ended before it came to this step.
+    if (earlier.plan().get(index).getAction() instanceof Settled settled
+        && settled.getResult() == Result.SUCCEEDED) {
+      return Optional.of(settled);
+    }
+    StepState before = earlier.step(index).state();
+    boolean childrenWhole =
+        !(earlier.plan().get(index).getAction() instanceof Children)
+            || before.getJids().stream()
+                .flatMap(jid -> cache.find(jid).stream())
+                .allMatch(Run::succeededWhole);
+    if (before.getStatus() != StepStatus.SUCCEEDED
+        || before.getResult() != Result.SUCCEEDED
+        || !childrenWhole) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        new Settled(
+            Result.SUCCEEDED,
+            before.getChanged(),
+            "Skipped: it succeeded in job " + earlier.jid()));
   }
 
   private void resumeChildren(Step step, Children children, Children earlierChildren, int index) {
@@ -88,7 +106,7 @@ final class Resumption {
       String id = declaration.runners().get(i);
       int place = before.runners().indexOf(id);
       if (before.runnersDone().contains(id)
-          || child(index, place).filter(run -> run.status() == RunStatus.SUCCEEDED).isPresent()) {
+          || child(index, place).filter(Run::succeededWhole).isPresent()) {
         done.add(id);
       } else {
         resumeNested(children.getWorks().get(i), earlierChildren, index, place);

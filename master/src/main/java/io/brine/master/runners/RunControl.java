@@ -1,6 +1,7 @@
 package io.brine.master.runners;
 
 import io.brine.master.dispatch.EngineClient;
+import io.brine.master.dispatch.Entrance;
 import io.brine.master.history.JobCache;
 import io.brine.master.history.Listing;
 import io.brine.master.history.Run;
@@ -12,7 +13,6 @@ import io.brine.schemas.Children;
 import io.brine.schemas.Orchestration;
 import io.brine.schemas.RemoteCall;
 import io.brine.schemas.Request;
-import io.brine.schemas.RunStatus;
 import io.brine.schemas.Signal;
 import io.brine.schemas.SignalKind;
 import io.brine.schemas.Step;
@@ -20,6 +20,7 @@ import io.brine.sls.BrineException;
 import io.brine.sls.Suggestions;
 import io.brine.sls.config.Durations;
 import io.brine.sls.value.Dict;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 
@@ -27,7 +28,11 @@ import java.util.Optional;
  * An operator's words to one run. Each is an event, {@code brine/job/JID/ACTION}, that names its
  * user.
  */
-public record RunControl(JobCache cache, EngineClient engine, Requests requests, EventSink events) {
+public record RunControl(
+    JobCache cache, EngineClient engine, Entrance entrance, Requests requests, EventSink events) {
+  /** How long a retry waits for what a cancel has left running, whose outcome it needs. */
+  private static final Duration WINDING_DOWN = Duration.ofMinutes(1);
+
   @Exposed(
       name = "jobs.cancel",
       doc =
@@ -43,13 +48,15 @@ public record RunControl(JobCache cache, EngineClient engine, Requests requests,
       name = "jobs.retry",
       doc =
           "Starts a run that skips the steps and minions that succeeded in this one. force=True starts it during a pause.")
-  Dict retry(RunnerCall call, String jid, boolean force) {
+  Dict retry(RunnerCall call, String jid, boolean force) throws InterruptedException {
     Run run = cache.run(jid);
-    if (!run.finished()) {
+    long deadline = System.nanoTime() + WINDING_DOWN.toNanos();
+    if (!run.awaitFinish(
+        () -> run.ended() && deadline - System.nanoTime() > 0 && call.audience().isPresent())) {
       throw new BrineException(
           "Job " + jid + " is still at work; jobs.wait " + jid + " waits for its end");
     }
-    if (run.status() == RunStatus.SUCCEEDED) {
+    if (run.succeededWhole()) {
       throw new BrineException("Job " + jid + " has succeeded, so there is nothing to retry");
     }
     Request earlier = cache.request(run);
@@ -63,7 +70,7 @@ public record RunControl(JobCache cache, EngineClient engine, Requests requests,
     } else if (earlier.getWork() instanceof Orchestration work && !run.plan().isEmpty()) {
       again.setWork(Orchestration.newBuilder(work).setRetryOf(jid).build());
     }
-    Run started = engine.submit(again.build());
+    Run started = entrance.submit(again.build());
     announce(call, jid, "retry", new Dict().put("retry", started.jid()));
     return new Dict().put("jid", started.jid());
   }

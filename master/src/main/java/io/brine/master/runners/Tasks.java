@@ -9,6 +9,7 @@ import io.brine.master.orchestration.Results;
 import io.brine.master.request.Calls;
 import io.brine.master.request.Options;
 import io.brine.modules.api.CallResult;
+import io.brine.modules.api.CancelledException;
 import io.brine.modules.api.JobContext;
 import io.brine.modules.api.StateResult;
 import io.brine.schemas.MasterCall;
@@ -27,6 +28,8 @@ import io.brine.sls.value.None;
 import io.brine.sls.value.Value;
 import io.brine.worker.TaskHandler;
 import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.Future;
 
 /**
  * Does the engine's slow work: planning, calls on the master, and the results of orchestrations.
@@ -56,12 +59,17 @@ public record Tasks(
   }
 
   private Report call(Task task, MasterCall work) {
+    // A task may lie in Kafka for long, and be read after a cancel or after the engine gave it up.
+    Optional<Run> run = cache.find(task.getJid()).filter(found -> !found.ended());
+    if (run.isEmpty()) {
+      return report(Result.FAILED, Value.of("Not run: job " + task.getJid() + " has ended"))
+          .build();
+    }
     Arguments arguments = calls.open(work.getCall());
     return switch (work.getClient()) {
       case RUNNER -> function(runners, work.getCall().getFunction(), arguments, task);
       case WHEEL -> function(wheel, work.getCall().getFunction(), arguments, task);
-      case STATE ->
-          state(LocalStates.run(job(task, arguments), arguments, task.getWatchTriggered()));
+      case STATE -> localState(run.get(), task, arguments);
       case GUARD ->
           LocalStates.check(job(task, arguments), arguments)
               .map(skip -> state(skip.toDict()))
@@ -89,6 +97,18 @@ public record Tasks(
     return report(failed ? Result.FAILED : Result.SUCCEEDED, outcome.value())
         .setChanged(true)
         .build();
+  }
+
+  private Report localState(Run run, Task task, Arguments arguments) {
+    JobContext job = job(task, arguments);
+    Future<?> killing = run.whenKilled(reason -> job.cancel("The job was " + reason));
+    try {
+      return state(LocalStates.run(job, arguments, task.getWatchTriggered()));
+    } catch (CancelledException killed) {
+      return report(Result.FAILED, Value.of(String.valueOf(killed.getMessage()))).build();
+    } finally {
+      killing.cancel(false);
+    }
   }
 
   private JobContext job(Task task, Arguments arguments) {

@@ -39,7 +39,9 @@ class JobCacheTest {
             TestRequests.OPERATOR);
     log.append(
         new RunRecord(
-            request.getJid(), now, new RunState(RunStatus.QUEUED, "", false, request, now, null)));
+            request.getJid(),
+            now,
+            new RunState(RunStatus.QUEUED, "", false, request, now, null, false)));
     return request.getJid();
   }
 
@@ -52,7 +54,7 @@ class JobCacheTest {
   }
 
   private void become(String jid, RunStatus status) {
-    log.append(new RunRecord(jid, now, new RunState(status, "", false, null, now, null)));
+    log.append(new RunRecord(jid, now, new RunState(status, "", false, null, now, null, false)));
   }
 
   private void step(String jid, StepStatus status) {

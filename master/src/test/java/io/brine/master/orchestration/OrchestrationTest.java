@@ -300,6 +300,20 @@ class OrchestrationTest {
   }
 
   @Test
+  void aRetryThatEndsEarlyStillKnowsWhatHadSucceeded() throws IOException {
+    String main =
+        """
+        fragile: {cmd.run: [{name: test -e DIR/mended}, {failhard: %s}]}
+        once: {cmd.run: [{name: echo once >> DIR/log}]}
+        """;
+    Run first = fleet.sls("main", main.formatted(false)).run("state.orchestrate", "main");
+    Run second = fleet.sls("main", main.formatted(true)).retry(first);
+    Files.createFile(directory.resolve("mended"));
+    assertThat(fleet.retry(second).status()).isEqualTo(RunStatus.SUCCEEDED);
+    assertThat(fleet.lines()).containsExactly("once");
+  }
+
+  @Test
   void oneStateIsAnOrchestrationToo() throws IOException {
     Run run = fleet.run("state.orchestrate_single", "salt.state", "only", "tgt=db1", "sls=mark");
     assertThat(column(fleet.steps(run), "result")).isEqualTo(yaml("only: true"));

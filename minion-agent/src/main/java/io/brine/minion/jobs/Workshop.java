@@ -7,6 +7,7 @@ import io.brine.sls.value.Dict;
 import io.brine.sls.value.Value;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
@@ -26,6 +27,7 @@ public final class Workshop {
   private final ScheduledExecutorService timer = Threads.timer("job-timer");
   private volatile Dict masterOptions = new Dict();
   private volatile long lastEndNanos = System.nanoTime();
+  private final CountDownLatch stopping = new CountDownLatch(1);
   private int busy;
 
   public Workshop(Host host, JobTable table, Turns turns) {
@@ -86,6 +88,7 @@ public final class Workshop {
    * restarting this minion would wait for ever, so it returns now and its command is left to go on.
    */
   public void stop(Duration grace) {
+    stopping.countDown();
     int handedOver = 0;
     long deadline = System.nanoTime() + grace.toNanos();
     while (!awaitAtMost(handedOver, STOP_STEP)) {
@@ -103,6 +106,16 @@ public final class Workshop {
       }
     }
     timer.shutdownNow();
+  }
+
+  /** Whether the minion is stopping, or begins to within this time. */
+  public boolean stopsWithin(Duration time) {
+    try {
+      return stopping.await(time.toMillis(), TimeUnit.MILLISECONDS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      return stopping.getCount() == 0;
+    }
   }
 
   private static boolean isRestartingMinion(RunningJob job) {

@@ -13,12 +13,14 @@ import io.brine.modules.api.StateTurn;
 import io.brine.schemas.Call;
 import io.brine.schemas.Job;
 import io.brine.schemas.ReportKind;
+import io.brine.schemas.Result;
 import io.brine.sls.BrineException;
 import io.brine.sls.value.Arguments;
 import io.brine.sls.value.Json;
 import io.brine.sls.value.Seq;
 import io.brine.sls.value.Value;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -36,6 +38,10 @@ final class Orders implements Backlog.Launcher {
   private static final long QUICK_MILLIS = 50;
 
   private static final long HEARTBEAT_MILLIS = 5_000;
+
+  /** A host's shutdown may reach a job's commands this long before it reaches the minion. */
+  private static final Duration SHUTDOWN_SKEW = Duration.ofSeconds(2);
+
   private static final Set<String> STATE_RUNS =
       Set.of(
           "state.apply",
@@ -111,8 +117,13 @@ final class Orders implements Backlog.Launcher {
     // It is in the table before the journal, so that a kill finds it in one or the other.
     try (RunningJob job = workshop.enter(specOf(assignment.job()))) {
       if (journal.start(assignment.jid(), assignment.time(), assignment.job().getRoute())) {
-        job.onHandOver(result -> finish(returns.returned(List.of(new Returns.Part("", result)))));
-        finish(runWithHeartbeats(job, assignment));
+        if (!assignment.job().getExpectRestart()) {
+          job.onHandOver(result -> finish(returns.returned(List.of(new Returns.Part("", result)))));
+        }
+        JobReport report = runWithHeartbeats(job, assignment);
+        if (!metExpectedRestart(assignment.job(), report)) {
+          finish(report);
+        }
       }
     } catch (IOException e) {
       refuse(assignment, "the minion's journal cannot be written: " + e.getMessage());
@@ -120,6 +131,13 @@ final class Orders implements Backlog.Launcher {
       LOG.error("Job {} failed", assignment.jid(), e);
       finish(returns.failure("The minion could not finish the job: " + e));
     }
+  }
+
+  /** Such a job stays open in the journal, so it is reported when the minion is back. */
+  private boolean metExpectedRestart(Job job, JobReport report) {
+    return job.getExpectRestart()
+        && report.result() == Result.FAILED
+        && workshop.stopsWithin(SHUTDOWN_SKEW);
   }
 
   private JobReport runWithHeartbeats(RunningJob job, Assignment assignment) {

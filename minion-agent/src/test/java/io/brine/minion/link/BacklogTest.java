@@ -98,7 +98,8 @@ class BacklogTest implements Backlog.Launcher {
             List.of(new Call(function, "[]", "{}", ByteBuffer.allocate(0))),
             "*",
             "glob",
-            new Cause());
+            new Cause(),
+            false);
     backlog.offer(new Assignment(job, now, offset, ByteBuffer.allocate(0)));
   }
 

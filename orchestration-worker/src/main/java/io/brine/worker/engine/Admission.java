@@ -33,11 +33,9 @@ final class Admission {
       if (turn.settings().rejectNew()) {
         return "New orchestrations and rollouts are refused while reject_new is set; see dispatch.set_config";
       }
-      int share = (turn.settings().maxQueued() - 1) / turn.placement.partitions() + 1;
-      if (turn.counters().getWaiting() >= share) {
-        return "The queue is full: max_queued is "
-            + turn.settings().maxQueued()
-            + "; see dispatch.list";
+      // A master counts over all partitions before it asks; this bounds what slips past it.
+      if (turn.counters().getWaiting() >= turn.settings().maxQueued()) {
+        return turn.settings().queueIsFull();
       }
     }
     RunEntry run = Runs.create(turn, request, route);
@@ -137,24 +135,33 @@ final class Admission {
     return nextUnderRate(turn, turn.state.awaitingSlot().first());
   }
 
-  static void admit(Turn turn) {
-    if (mayUnpark(turn)) {
-      turn.state.parked().stream()
-          .limit(Engine.SWEEP)
-          .forEach(place -> Runs.unpark(turn, turn.run(place.id())));
+  static EngineState.Place nextInLine(Turn turn) {
+    if (mayUnpark(turn) && !turn.state.parked().isEmpty()) {
+      return turn.state.parked().first();
     }
+    return (turn.state.forced().isEmpty() ? turn.state.awaitingSlot() : turn.state.forced())
+        .first();
+  }
+
+  static void admit(Turn turn, int most) {
+    if (mayUnpark(turn) && !turn.state.parked().isEmpty()) {
+      turn.state.parked().stream()
+          .limit(most)
+          .forEach(place -> Runs.unpark(turn, turn.run(place.id())));
+      return;
+    }
+    int started = 0;
     for (EngineState.Place place : turn.state.forced()) {
-      if (!hasFreeSlot(turn)) {
+      if (!hasFreeSlot(turn) || started++ == most) {
         return;
       }
       start(turn, turn.run(place.id()));
     }
-    int started = 0;
     for (EngineState.Place place : turn.state.awaitingSlot()) {
       if (turn.settings().paused()
           || !hasFreeSlot(turn)
           || nextUnderRate(turn, place) > turn.now
-          || started++ == Engine.SWEEP) {
+          || started++ == most) {
         return;
       }
       if (rate(turn, place) > 0) {

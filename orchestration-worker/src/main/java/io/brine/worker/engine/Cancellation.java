@@ -10,10 +10,14 @@ import io.brine.schemas.engine.RunEntry;
 import io.brine.schemas.engine.Stage;
 import io.brine.schemas.engine.StepEntry;
 import io.brine.schemas.engine.StepPhase;
+import io.brine.schemas.engine.TargetEntry;
+import io.brine.schemas.engine.TaskEntry;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
+import org.apache.avro.specific.SpecificRecord;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Ends runs on an operator's word. A cancelled run keeps its key until its running minions are
@@ -30,8 +34,33 @@ final class Cancellation {
           ? ""
           : "Job " + cancel.getJid() + " has already ended";
     }
-    cancel(turn, run, cancel.getKill(), by("cancelled", user));
+    cancel(turn, run, RunStatus.CANCELLED, cancel.getKill(), by("cancelled", user));
     return "";
+  }
+
+  /** Throws if the entry belongs to no run, or to one whose status is already final. */
+  static void fail(Turn turn, Input.Undecidable fault) {
+    RunEntry run = turn.run(runOf(turn, turn.state.entries().get(fault.key())));
+    if (run.getStage() == Stage.WINDING_DOWN || run.getStage() == Stage.ENDED) {
+      throw new IllegalStateException("Job " + run.getJid() + " has already ended");
+    }
+    cancel(turn, run, RunStatus.FAILED, false, "the engine cannot go on: " + fault.reason());
+  }
+
+  private static String runOf(Turn turn, @Nullable SpecificRecord entry) {
+    if (entry instanceof TargetEntry target) {
+      return turn.draft.get(Table.JOBS, target.getJobId()).getJid();
+    }
+    if (entry instanceof JobEntry job) {
+      return job.getJid();
+    }
+    if (entry instanceof StepEntry step) {
+      return step.getJid();
+    }
+    if (entry instanceof TaskEntry task) {
+      return task.getJid();
+    }
+    return entry instanceof RunEntry run ? run.getJid() : "";
   }
 
   static List<String> delete(Turn turn, List<String> jids, String user) {
@@ -54,16 +83,20 @@ final class Cancellation {
     return user.isEmpty() ? action : action + " by " + user;
   }
 
-  private static void cancel(Turn turn, RunEntry run, boolean kill, String reason) {
+  private static void cancel(
+      Turn turn, RunEntry run, RunStatus status, boolean kill, String reason) {
     if (run.getStage() != Stage.WINDING_DOWN) {
-      Runs.conclude(turn, run, RunStatus.CANCELLED, reason, null);
+      Runs.conclude(turn, run, status, reason, null);
+    }
+    if (kill && !run.getOpen().isEmpty()) {
+      turn.outbox.announceKill(run);
     }
     if (!run.getPlanTask().isEmpty()) {
       turn.draft.remove(Table.TASKS, run.getPlanTask());
       run.setPlanTask("");
     }
     for (RunEntry child : ChildRuns.active(turn, run)) {
-      cancel(turn, child, kill, reason);
+      cancel(turn, child, RunStatus.CANCELLED, kill, reason);
     }
     for (int index : run.getOpen()) {
       cancelStep(turn, turn.step(run.getJid(), index), kill, reason);

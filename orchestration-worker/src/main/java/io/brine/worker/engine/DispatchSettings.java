@@ -44,6 +44,11 @@ public record DispatchSettings(
         number(values, "drain_rate", 0));
   }
 
+  /** What an operator is told when {@code maxQueued} runs are waiting. */
+  public String queueIsFull() {
+    return "The queue is full: max_queued is " + maxQueued + "; see dispatch.list";
+  }
+
   private static double number(Dict values, String name, double fallback) {
     Value value = values.get(name);
     if (value instanceof Int whole) {

@@ -31,8 +31,10 @@ public record Engine(Placement placement, Fleet fleet) {
       for (String key : due.keys()) {
         expire(turn, key, new Outage(due.resumedAt()));
       }
+    } else if (input instanceof Input.Admit admit) {
+      Admission.admit(turn, admit.most());
     } else {
-      Admission.admit(turn);
+      Cancellation.fail(turn, (Input.Undecidable) input);
     }
     for (Optional<String> jid = turn.nextAwake(); jid.isPresent(); jid = turn.nextAwake()) {
       Runs.advance(turn, jid.get());
@@ -56,13 +58,20 @@ public record Engine(Placement placement, Fleet fleet) {
     if (!due.isEmpty()) {
       return Optional.of(new Input.Due(due, resumedAt));
     }
-    return nextAdmission(state, now) <= now ? Optional.of(new Input.Admit()) : Optional.empty();
+    return nextAdmission(state, now) <= now
+        ? Optional.of(new Input.Admit(SWEEP))
+        : Optional.empty();
   }
 
   /** When {@link #pending} will next have something; {@link Long#MAX_VALUE} for never. */
   public long nextDeadline(EngineState state, long now) {
     long timer = state.timers().isEmpty() ? Long.MAX_VALUE : state.timers().first().order();
     return Math.min(timer, nextAdmission(state, now));
+  }
+
+  /** The key of the run that an {@link Input.Admit} would take first. */
+  public String nextInLine(EngineState state, long now) {
+    return Table.RUNS.key(Admission.nextInLine(new Turn(state, placement, fleet, now)).id());
   }
 
   private long nextAdmission(EngineState state, long now) {

@@ -49,11 +49,14 @@ public final class EngineState {
     }
   }
 
-  /** Stops the timer of an entry that cannot be processed, until the entry is next written. */
+  /** Stops attending to an entry that cannot be processed, until the entry is next written. */
   public void silence(String key) {
     SpecificRecord entry = entries.get(key);
     if (entry != null) {
       timers.remove(new Place(deadline(entry), key));
+    }
+    if (entry instanceof RunEntry run) {
+      indexRun(run, false);
     }
   }
 

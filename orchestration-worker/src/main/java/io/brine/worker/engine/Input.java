@@ -19,6 +19,9 @@ public sealed interface Input {
    */
   record Due(List<String> keys, long resumedAt) implements Input {}
 
-  /** Waiting runs may be able to start, or parked ones to go on. */
-  record Admit() implements Input {}
+  /** Up to so many waiting runs may be able to start, or parked ones to go on. */
+  record Admit(int most) implements Input {}
+
+  /** What the entry under this key calls for cannot be decided or written, so its run fails. */
+  record Undecidable(String key, String reason) implements Input {}
 }

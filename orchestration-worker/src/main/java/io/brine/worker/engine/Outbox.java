@@ -53,7 +53,24 @@ final class Outbox {
     announce(
         run.getJid(),
         new RunState(
-            run.getStatus(), run.getReason(), run.getHeld(), request, run.getAcceptedAt(), errors));
+            run.getStatus(),
+            run.getReason(),
+            run.getHeld(),
+            request,
+            run.getAcceptedAt(),
+            errors,
+            false));
+  }
+
+  void announceKill(RunEntry run) {
+    announce(
+        run.getJid(),
+        RunState.newBuilder()
+            .setStatus(run.getStatus())
+            .setReason(run.getReason())
+            .setAcceptedAt(run.getAcceptedAt())
+            .setKilled(true)
+            .build());
   }
 
   void announceStep(

@@ -6,6 +6,7 @@ import io.brine.schemas.RunStatus;
 import io.brine.schemas.Signal;
 import io.brine.schemas.SignalKind;
 import io.brine.schemas.Step;
+import io.brine.schemas.engine.JobEntry;
 import io.brine.schemas.engine.RunEntry;
 import io.brine.schemas.engine.Stage;
 import io.brine.schemas.engine.StepEntry;
@@ -39,13 +40,16 @@ final class Signals {
     return "";
   }
 
-  /** Applies the signals that were waiting for this step. */
+  /** Applies the signals that were waiting for this step, in its run or in one above it. */
   static void reach(Turn turn, RunEntry run, String stepId) {
     for (Signal signal : run.getSignals()) {
       if (signal.getStep().equals(stepId)) {
         run.setSignals(run.getSignals().stream().filter(other -> !other.equals(signal)).toList());
         apply(turn, run, signal);
       }
+    }
+    if (!run.getParentJid().isEmpty()) {
+      reach(turn, turn.run(run.getParentJid()), stepId);
     }
   }
 
@@ -74,16 +78,19 @@ final class Signals {
         && (release.getStep().isEmpty() || release.getStep().equals(pending.getStep()));
   }
 
-  /** A parked run goes on at the next admission, unless dispatch holds it too. */
+  /** The run goes on, unless dispatch holds it too. */
   static void release(Turn turn, RunEntry run) {
     run.setReleaseAt(0);
     if (run.getHeld()) {
       run.setHeld(false);
       turn.outbox.announceRun(run, null, null);
+      if (run.getParked()) {
+        Runs.unpark(turn, run);
+      }
     }
   }
 
-  /** Lets the steps at work finish, and starts no other. */
+  /** Lets the steps at work finish, and starts no other. A rollout starts no further minion. */
   private static void softKill(Turn turn, RunEntry run) {
     String reason = "stopped by state.soft_kill";
     if (run.getStage() != Stage.ACTIVE) {
@@ -93,6 +100,11 @@ final class Signals {
     run.setStopping(true);
     if (run.getReason().isEmpty()) {
       run.setReason(reason);
+    }
+    JobEntry ownJob = turn.draft.find(Table.JOBS, run.getJid());
+    if (ownJob != null) {
+      Jobs.halt(turn, ownJob, reason);
+      Jobs.proceed(turn, ownJob);
     }
     release(turn, run);
     turn.wake(run.getJid());

@@ -73,7 +73,14 @@ final class Targets {
     turn.outbox.add(
         new Effect.Dispatch(
             new Job(
-                jobId, route, minions, calls, target, call.getTargetType(), roster.getCause())));
+                jobId,
+                route,
+                minions,
+                calls,
+                target,
+                call.getTargetType(),
+                roster.getCause(),
+                call.getExpectRestart() && jobId.equals(job.getId()))));
   }
 
   static void reported(Turn turn, Input.Reported reported) {

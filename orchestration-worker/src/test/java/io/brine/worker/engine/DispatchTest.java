@@ -9,12 +9,15 @@ import static io.brine.worker.engine.Work.request;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.brine.schemas.Cancel;
+import io.brine.schemas.Children;
 import io.brine.schemas.Configure;
 import io.brine.schemas.Delete;
 import io.brine.schemas.ReportKind;
 import io.brine.schemas.Result;
 import io.brine.schemas.RunStatus;
 import io.brine.schemas.Setting;
+import io.brine.schemas.Signal;
+import io.brine.schemas.SignalKind;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Set;
@@ -105,6 +108,41 @@ class DispatchTest {
     partition.set("paused", "false");
     partition.elapse(4_000);
     assertThat(partition.sent()).hasSize(9);
+  }
+
+  @Test
+  void aForcedRunResumesWhileDispatchHoldsTheOthers() {
+    partition.set("hold_running", "true");
+    partition.set("paused", "true");
+    partition.orchestrate(
+        request("1", orchestration("forced")).setForce(true), plan(on("m0"), on("m1")));
+    partition.command(new Signal("1", SignalKind.HOLD, "", 0L));
+    partition.finish("m0", Result.SUCCEEDED);
+    assertThat(partition.sent()).containsExactly("m0");
+    partition.command(new Signal("1", SignalKind.RELEASE, "", 0L));
+    assertThat(partition.sent()).containsExactly("m0", "m1");
+  }
+
+  @Test
+  void aPauseReachesTheNamedStepOfANestedRun() {
+    partition.plans.put("inner", plan(on("m1"), on("m2")));
+    partition.orchestrate(
+        "1", on("m0"), Work.step("child", new Children(List.of(orchestration("inner")))));
+    partition.command(new Signal("1", SignalKind.HOLD, "on-m2", 0L));
+    partition.finish("m0", Result.SUCCEEDED);
+    partition.finish("m1", Result.SUCCEEDED);
+    assertThat(partition.sent()).containsExactly("m0", "m1");
+    partition.command(new Signal("1", SignalKind.RELEASE, "", 0L));
+    assertThat(partition.sent()).containsExactly("m0", "m1", "m2");
+  }
+
+  @Test
+  void aSoftKillStartsNoFurtherMinionOfARollout() {
+    partition.command(request("1", call("*").setRollout(Work.window(1).build()).build()).build());
+    partition.command(new Signal("1", SignalKind.SOFT_KILL, "", 0L));
+    partition.finish("m0", Result.SUCCEEDED);
+    assertThat(partition.sent()).containsExactly("m0");
+    assertThat(partition.statuses).containsEntry("1", RunStatus.FAILED);
   }
 
   @Test
