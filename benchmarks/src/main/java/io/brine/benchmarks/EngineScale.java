@@ -95,7 +95,7 @@ public final class EngineScale {
         new Input.Commanded(
             new Command("", "", new Request("1", Cause.newBuilder().build(), call, "", 1, false)),
             "1"));
-    feed(new Input.Admit());
+    feed(new Input.Admit(1));
     int returned = 0;
     for (String minion = atWork.poll(); minion != null; minion = atWork.poll()) {
       for (ReportKind kind : List.of(ReportKind.STARTED, ReportKind.RETURNED)) {
