@@ -68,6 +68,16 @@ class MasterlessTest {
   }
 
   @Test
+  void outputPastTheLimitFailsAFunctionThatReturnsIt() {
+    String flood = "head -c 17000000 /dev/zero";
+    assertThat(call("cmd.run", flood))
+        .satisfies(
+            result -> assertThat(result.success()).isFalse(),
+            result -> assertThat(result.value().toString()).contains("limit of 16 MiB"));
+    assertThat(call("cmd.retcode", flood).value()).hasToString("0");
+  }
+
+  @Test
   void aMinionShowsTheFingerprintOfItsKey() {
     assertThat(call("key.finger").value()).hasToString("");
     String fingerprint = MinionKeys.open(root.resolve("etc/brine/pki/minion")).fingerprint();

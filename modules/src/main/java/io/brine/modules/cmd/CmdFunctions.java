@@ -49,31 +49,31 @@ final class CmdFunctions {
       shell; from a template or `module.run` only with `python_shell=True`. `timeout` is in seconds,
       and kills all that the command started. `bg` returns at once.""")
   static String run(JobContext job, Value cmd, Options options) {
-    return report(job, options, launcher(job, options).run(cmd, true)).stdout();
+    return report(job, options, launcher(job, options).run(cmd, true)).whole().stdout();
   }
 
   @Exposed(name = "cmd.shell", doc = "As `cmd.run`, always in a shell unless `python_shell=False`.")
   static String shell(JobContext job, Value cmd, Options options) {
     Launcher launcher =
         new Launcher(job, options, Objects.requireNonNullElse(options.pythonShell(), true));
-    return report(job, options, launcher.run(cmd, true)).stdout();
+    return report(job, options, launcher.run(cmd, true)).whole().stdout();
   }
 
   @Exposed(name = "cmd.run_stdout", doc = "As `cmd.run`, giving only standard output.")
   static String runStdout(JobContext job, Value cmd, Options options) {
-    return report(job, options, launcher(job, options).run(cmd, false)).stdout();
+    return report(job, options, launcher(job, options).run(cmd, false)).whole().stdout();
   }
 
   @Exposed(name = "cmd.run_stderr", doc = "As `cmd.run`, giving only standard error.")
   static String runStderr(JobContext job, Value cmd, Options options) {
-    return report(job, options, launcher(job, options).run(cmd, false)).stderr();
+    return report(job, options, launcher(job, options).run(cmd, false)).whole().stderr();
   }
 
   @Exposed(
       name = "cmd.run_all",
       doc = "As `cmd.run`, giving `pid`, `retcode`, `stdout` and `stderr`.")
   static Dict runAll(JobContext job, Value cmd, Options options, boolean redirectStderr) {
-    return report(job, options, launcher(job, options).run(cmd, redirectStderr)).toDict();
+    return report(job, options, launcher(job, options).run(cmd, redirectStderr)).whole().toDict();
   }
 
   @Exposed(name = "cmd.retcode", doc = "As `cmd.run`, giving the exit code.")
@@ -96,23 +96,32 @@ final class CmdFunctions {
           "Fetches a script, renders it if `template` is given, and runs it. The result is that of `cmd.run_all`.")
   static Dict script(JobContext job, String source, @Nullable Value args, Options options)
       throws IOException {
+    return runScript(job, source, args, options)
+        .map(finished -> finished.whole().toDict())
+        .orElseGet(CmdFunctions::missingScript);
+  }
+
+  private static Optional<Finished> runScript(
+      JobContext job, String source, @Nullable Value args, Options options) throws IOException {
     Dict variables = options.kwargs().copy().putAll(options.kwargs().dict("context"));
     Optional<Finished> finished = launcher(job, options).script(source, args, variables);
     if (finished.isEmpty()) {
       job.setRetcode(1);
-      return missingScript();
     }
-    return report(job, options, finished.get()).toDict();
+    return finished.map(found -> report(job, options, found));
   }
 
   static Dict missingScript() {
-    return new Finished(0, 1, "", "", false, false).toDict().put("cache_error", true);
+    return new Finished(0, 1, "", "", false, false, false).toDict().put("cache_error", true);
   }
 
   @Exposed(name = "cmd.script_retcode", doc = "As `cmd.script`, giving the exit code.")
   static Value scriptRetcode(JobContext job, String source, @Nullable Value args, Options options)
       throws IOException {
-    return script(job, source, args, options).get("retcode", None.NONE);
+    return runScript(job, source, args, options)
+        .map(Finished::toDict)
+        .orElseGet(CmdFunctions::missingScript)
+        .get("retcode", None.NONE);
   }
 
   @Exposed(
@@ -133,7 +142,7 @@ final class CmdFunctions {
     Finished finished =
         new Launcher(job, options, false)
             .runFile(code.getBytes(UTF_8), "", Platform.current().quote(lang), args);
-    return report(job, options, finished).toDict();
+    return report(job, options, finished).whole().toDict();
   }
 
   @Exposed(name = "cmd.which", doc = "The path of a program, or None.")

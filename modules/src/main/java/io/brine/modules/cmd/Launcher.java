@@ -125,7 +125,8 @@ final class Launcher {
     List<String> acceptedCodes = options.acceptedCodes();
     Charset charset = options.charset();
     if (options.bg()) {
-      return new Finished(job.processes().startInBackground(command), 0, "", "", false, true);
+      return new Finished(
+          job.processes().startInBackground(command), 0, "", "", false, true, false);
     }
     CommandResult result = job.execute(command);
     String stdout = decode(result.stdoutBytes(), charset);
@@ -143,7 +144,8 @@ final class Launcher {
       stdout = (line + " : Timed out after " + seconds + " seconds\n" + stdout).stripTrailing();
       retcode = 1;
     }
-    return new Finished(result.pid(), retcode, stdout, stderr, result.timedOut(), false);
+    boolean cut = result.truncated() && !options.hideOutput();
+    return new Finished(result.pid(), retcode, stdout, stderr, result.timedOut(), false, cut);
   }
 
   private String decode(byte[] bytes, Charset charset) {
