@@ -101,6 +101,16 @@ class MigrateCheckTest {
   }
 
   @Test
+  void aRefusedValueHidesNoOtherKey() throws IOException {
+    write(
+        "master",
+        "root_dir: @\nfile_roots: {base: [@/none]}\nret_port: many\nopen_mode: true\nengines: [a]\n");
+    assertThat(
+            lines(check(), "blocking").stream().map(line -> line.substring(0, line.indexOf(' '))))
+        .containsExactly("master:3:", "master:4:", "master:5:");
+  }
+
+  @Test
   void passesATreeThatIsReadyAndRunsNoneOfIt() throws IOException {
     write(
         "master",

@@ -4,6 +4,7 @@ import io.brine.sls.BrineException;
 import io.brine.sls.SourceException;
 import io.brine.sls.config.Config;
 import io.brine.sls.value.Dict;
+import io.brine.sls.value.None;
 import io.brine.sls.value.Seq;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,17 +29,7 @@ record ConfigCheck(Daemons daemons) {
 
   List<Finding> findings(String role, Config config) {
     List<Finding> findings = new ArrayList<>();
-    try {
-      for (String key : daemons.unusedKeys(role, config)) {
-        boolean blocks = ESSENTIAL.matcher(key).matches() && config.value(key).truthy();
-        findings.add(
-            of(config.error(key, blocks ? "is not supported" : "has no effect in Brine"), blocks));
-      }
-    } catch (SourceException e) {
-      findings.add(of(e, true));
-    } catch (BrineException e) {
-      findings.add(Finding.blocker(config.file().toString(), 0, String.valueOf(e.getMessage())));
-    }
+    checkKeys(role, config, findings);
     if (config.value("ext_pillar") instanceof Seq sources) {
       sources.items().stream()
           .flatMap(
@@ -56,6 +47,30 @@ record ConfigCheck(Daemons daemons) {
                           true)));
     }
     return findings;
+  }
+
+  /**
+   * A daemon stops at the first value that it refuses, so the rest is read again without that one.
+   */
+  private void checkKeys(String role, Config config, List<Finding> findings) {
+    try {
+      for (String key : daemons.unusedKeys(role, config)) {
+        boolean blocks = ESSENTIAL.matcher(key).matches() && config.value(key).truthy();
+        findings.add(
+            of(config.error(key, blocks ? "is not supported" : "has no effect in Brine"), blocks));
+      }
+    } catch (SourceException e) {
+      findings.add(of(e, true));
+      config.keys().stream()
+          .filter(
+              key ->
+                  e.reason().matches("(?s)'" + Pattern.quote(key) + "[':].*")
+                      && !config.value(key).isNone())
+          .findFirst()
+          .ifPresent(key -> checkKeys(role, config.with(new Dict().put(key, None.NONE)), findings));
+    } catch (BrineException e) {
+      findings.add(Finding.blocker(config.file().toString(), 0, String.valueOf(e.getMessage())));
+    }
   }
 
   private static Finding of(SourceException fault, boolean blocks) {

@@ -72,6 +72,11 @@ final class MigrateFunctions {
       total += tree.slsFiles().size();
       ready += (int) tree.slsFiles().stream().filter(tree::isReady).count();
     }
+    if (total == 0) {
+      findings.add(
+          Finding.note(
+              directory.toString(), 0, "Its file_roots and pillar_roots hold no SLS file"));
+    }
     job.setRetcode(findings.stream().anyMatch(Finding::blocks) ? 1 : 0);
     Dict summary =
         new Dict()

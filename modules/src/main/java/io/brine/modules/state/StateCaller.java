@@ -248,7 +248,7 @@ public final class StateCaller {
 
   /** A state may have brought a Python extension, or the library that one needs. */
   private void reloadModules(Chunk chunk, StateResult result) {
-    if (chunk.low().flag("reload_modules")) {
+    if (chunk.low().flag("reload_modules") || chunk.low().flag("force_reload_modules")) {
       job.host().python().reload();
     } else if (!result.changes().isEmpty() && INSTALLERS.contains(chunk.module())) {
       job.host().python().retryFailures();
