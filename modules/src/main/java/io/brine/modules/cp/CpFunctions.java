@@ -271,7 +271,8 @@ final class CpFunctions {
                 kwargs.copy().putAll(kwargs.dict("context")));
     Path target = destination(path, dest);
     prepare(target, makedirs);
-    AtomicFile.write(target, text.getBytes(UTF_8));
+    // As in Salt, since a template may hold pillar data.
+    AtomicFile.write(target, text.getBytes(UTF_8), Permissions.UNMANAGED.withMode(Mode.PRIVATE));
     return target.toString();
   }
 

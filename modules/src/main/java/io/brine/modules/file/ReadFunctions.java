@@ -2,6 +2,7 @@ package io.brine.modules.file;
 
 import io.brine.modules.api.Default;
 import io.brine.modules.api.Exposed;
+import io.brine.modules.api.InvocationException;
 import io.brine.modules.api.JobContext;
 import io.brine.modules.api.Rest;
 import io.brine.modules.fs.HashType;
@@ -21,6 +22,8 @@ import io.brine.sls.value.Dict;
 import io.brine.sls.value.Str;
 import io.brine.sls.value.Value;
 import java.io.IOException;
+import java.nio.channels.Channels;
+import java.nio.channels.SeekableByteChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -36,6 +39,17 @@ final class ReadFunctions {
   static Value read(String path, boolean binary) throws IOException {
     byte[] bytes = TextFile.bytes(HostPaths.of(path));
     return binary ? new Bytes(bytes) : new Str(TextFile.decode(bytes));
+  }
+
+  @Exposed(name = "file.seek_read", doc = "Returns up to `size` bytes of a file, from `offset`.")
+  static Value seekRead(String path, int size, long offset) throws IOException {
+    if (size < 0 || size > TextFile.MAX_BYTES || offset < 0) {
+      throw new InvocationException(
+          "size must be from 0 to " + TextFile.MAX_BYTES + ", and offset at least 0");
+    }
+    try (SeekableByteChannel file = Files.newByteChannel(HostPaths.of(path))) {
+      return new Bytes(Channels.newInputStream(file.position(offset)).readNBytes(size));
+    }
   }
 
   @Exposed(

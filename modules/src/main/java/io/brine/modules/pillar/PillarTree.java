@@ -59,7 +59,9 @@ public final class PillarTree implements PillarSource {
     sources.putIfAbsent("cmd_json", command);
     sources.putIfAbsent(
         "file_tree", (minion, setting) -> FileTreePillar.fetch(job, minion, setting));
-    Dict pillar = compile(job, roots.get(), sources, override);
+    // As in Salt, pillar files see the override only as part of what external sources gave first.
+    Dict visible = job.opts().flag("ext_pillar_first") ? override : new Dict();
+    Dict pillar = compile(job, roots.get(), sources, visible);
     if (job.opts().flag("decrypt_pillar")) {
       PillarDecryption.apply(job, pillar);
     }
