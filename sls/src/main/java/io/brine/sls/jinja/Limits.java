@@ -1,6 +1,7 @@
 package io.brine.sls.jinja;
 
 import io.brine.sls.BrineException;
+import io.brine.sls.python.MeteredText;
 import io.brine.sls.value.Dict;
 import io.brine.sls.value.Seq;
 import io.brine.sls.value.Str;
@@ -60,32 +61,7 @@ final class Limits {
 
   /** Text whose reading counts as steps, which ends a regular expression that backtracks. */
   CharSequence metered(String text) {
-    return new CharSequence() {
-      private int reads;
-
-      @Override
-      public char charAt(int index) {
-        if (++reads % REGEX_READS_PER_STEP == 0) {
-          step();
-        }
-        return text.charAt(index);
-      }
-
-      @Override
-      public int length() {
-        return text.length();
-      }
-
-      @Override
-      public CharSequence subSequence(int start, int end) {
-        return text.substring(start, end);
-      }
-
-      @Override
-      public String toString() {
-        return text;
-      }
-    };
+    return new MeteredText(text, REGEX_READS_PER_STEP, this::step);
   }
 
   static int chars(long count) {

@@ -1,6 +1,7 @@
 package io.brine.sls.target;
 
 import io.brine.sls.BrineException;
+import io.brine.sls.python.MeteredText;
 import io.brine.sls.python.Regex;
 import java.util.function.Predicate;
 
@@ -11,42 +12,14 @@ record BoundedRegex(Regex regex) implements Predicate<String> {
   @Override
   public boolean test(String text) {
     try {
-      return regex.matchesStart(new Metered(text));
+      return regex.matchesStart(new MeteredText(text, MAX_READS, BoundedRegex::giveUp));
     } catch (StackOverflowError e) {
       throw new BrineException("The target's regular expression repeats too deeply", e);
     }
   }
 
-  private static final class Metered implements CharSequence {
-    private final String text;
-    private int reads;
-
-    Metered(String text) {
-      this.text = text;
-    }
-
-    @Override
-    public char charAt(int index) {
-      if (++reads > MAX_READS) {
-        throw new BrineException(
-            "The target's regular expression takes more than " + MAX_READS + " steps on one value");
-      }
-      return text.charAt(index);
-    }
-
-    @Override
-    public int length() {
-      return text.length();
-    }
-
-    @Override
-    public CharSequence subSequence(int start, int end) {
-      return text.subSequence(start, end);
-    }
-
-    @Override
-    public String toString() {
-      return text;
-    }
+  private static void giveUp() {
+    throw new BrineException(
+        "The target's regular expression takes more than " + MAX_READS + " steps on one value");
   }
 }
