@@ -13,6 +13,10 @@
   <artifactId>brine-integration-tests</artifactId>
   <description>Tests with real brokers and real processes</description>
 
+  <properties>
+    <brine.containers>false</brine.containers>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.brine</groupId>
@@ -28,12 +32,22 @@
       <artifactId>selenium-chrome-driver</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.testcontainers</groupId>
+      <artifactId>kafka</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
     <plugins>
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
+        <configuration>
+          <systemPropertyVariables>
+            <brine.containers>${brine.containers}</brine.containers>
+          </systemPropertyVariables>
+        </configuration>
         <executions>
           <execution>
             <goals>
@@ -45,4 +59,13 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <id>containers</id>
+      <properties>
+        <brine.containers>true</brine.containers>
+      </properties>
+    </profile>
+  </profiles>
 </project>

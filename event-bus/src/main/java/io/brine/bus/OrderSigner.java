@@ -1,5 +1,7 @@
 package io.brine.bus;
 
+import java.util.HashMap;
+import java.util.List;
 import io.brine.schemas.Order;
 import io.brine.schemas.SignedOrder;
 import java.nio.ByteBuffer;
@@ -15,16 +17,23 @@ public final class OrderSigner {
 
   private final AvroCodec codec;
   private final Ed25519PrivateKeyParameters key;
-  private final byte[] publicKey;
+  private final Map<String, String> publicKeys = new HashMap<>();
   private final String keyId;
 
   /** Takes the private key as {@link #SEED_BYTES} random bytes. */
-  public OrderSigner(AvroCodec codec, byte[] seed) {
-    this.codec = codec;
-    this.key = new Ed25519PrivateKeyParameters(seed);
-    this.publicKey = key.generatePublicKey().getEncoded();
-    this.keyId = HexFormat.of().formatHex(publicKey, 0, 4);
-  }
+  public OrderSigner(AvroCodec codec, byte[] seed) { this(codec, List.of(seed)); }
+
+/** Signs with the first key. The others are vouched for too, so that keys can be rotated. */
+public OrderSigner(AvroCodec codec, List<byte[]> seeds) {
+this.codec = codec;
+this.key = new Ed25519PrivateKeyParameters(seeds.get(0));
+this.keyId = idOf(key.generatePublicKey().getEncoded());
+for (byte[] seed : seeds) {
+byte[] publicKey = new Ed25519PrivateKeyParameters(seed).generatePublicKey().getEncoded();
+publicKeys.put(idOf(publicKey), Base64.getEncoder().encodeToString(publicKey)); } }
+
+/** Of the key that signs. */
+public String keyId() { return keyId; }
 
   public SignedOrder sign(Order order) {
     byte[] bytes = codec.encode(order);
@@ -33,8 +42,9 @@ public final class OrderSigner {
     return new SignedOrder(ByteBuffer.wrap(bytes), keyId, ByteBuffer.wrap(signature));
   }
 
-  /** What an {@link OrderVerifier} needs: the public key in Base64, by its ID. */
+  /** What an {@link OrderVerifier} needs: the public keys in Base64, by their IDs. */
   public Map<String, String> publicKeys() {
-    return Map.of(keyId, Base64.getEncoder().encodeToString(publicKey));
-  }
+    return Map.copyOf(publicKeys); }
+
+ private static String idOf(byte[] publicKey) { return HexFormat.of().formatHex(publicKey, 0, 4); }
 }

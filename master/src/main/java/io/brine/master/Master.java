@@ -1,5 +1,7 @@
 package io.brine.master;
 
+import io.brine.master.cluster.ClusterRunner;
+import io.brine.master.cluster.Fencer;
 import io.brine.bus.BusException;
 import io.brine.bus.tls.KeyFiles;
 import io.brine.bus.tls.Tls;
@@ -124,8 +126,8 @@ public final class Master implements AutoCloseable {
 
   private void assemble(MasterConfig config, ReactorConfig rules, GitSettings git) {
     Path cache = config.host().cacheDirectory();
-    String instance = instanceName(cache.resolve("instance"));
     Sources sources = parts.add(new Sources(git, config.host()));
+    String instance = instanceName(cache.resolve("instance"), config.host().id());
     Backbone backbone = Backbone.start(config, parts);
     Operations operations = parts.add(new Operations(servicesOf(backbone, sources)));
     Pillars pillars =
@@ -143,6 +145,9 @@ public final class Master implements AutoCloseable {
     Logins logins = frontage.addRunners();
     operations.announce();
     List<BooleanSupplier> running = new ArrayList<>();
+    operations.runners().add(new ClusterRunner(backbone.administration(), backbone.bus(), config.kafka()));
+if (!config.kafka().embedded()) { parts.add(new Fencer(backbone.administration(), backbone.bus().topics())); }
+operations.announce();
     if (config.roles().contains(Role.WORKER)) {
       Worker.Setup setup =
           new Worker.Setup(
@@ -185,7 +190,7 @@ public final class Master implements AutoCloseable {
                 backbone.table(),
                 backbone.keys(),
                 backbone.events()),
-            new Sessions(config, backbone.authority(), backbone.signer(), presence.callSeconds()),
+            new Sessions(config, backbone.authority(), backbone.signer(), presence.callSeconds(), backbone.accounts()),
             presence,
             new MinionIntake(backbone.bus(), backbone.producer()),
             backbone.fleet(),
@@ -242,13 +247,13 @@ public final class Master implements AutoCloseable {
   }
 
   /** With the same name after a restart, Kafka hands a master its partitions back at once. */
-  private static String instanceName(Path file) {
+  private static String instanceName(Path file, String id) {
     return KeyFiles.read(file)
         .map(String::strip)
         .filter(name -> !name.isEmpty())
         .orElseGet(
             () -> {
-              String name = UUID.randomUUID().toString();
+              String name = "%.100s-%.8s".formatted(id, UUID.randomUUID());
               KeyFiles.write(file, name + "\n");
               return name;
             });

@@ -17,17 +17,7 @@ final class EngineTopology {
   /** Names the changelog, so it must not change. */
   static final String STORE = "engine";
 
-  /**
-   * Small segments let compaction keep the changelog, and so a restore, near the size of the state.
-   */
-  private static final Map<String, String> CHANGELOG =
-      Map.of(
-          "segment.bytes",
-          Integer.toString(16 << 20),
-          "segment.ms",
-          Long.toString(Duration.ofHours(1).toMillis()),
-          "delete.retention.ms",
-          Long.toString(Duration.ofHours(1).toMillis()));
+  
 
   private EngineTopology() {}
 
@@ -48,7 +38,7 @@ final class EngineTopology {
                 Stores.keyValueStoreBuilder(
                         Stores.inMemoryKeyValueStore(STORE), Serdes.String(), Serdes.ByteArray())
                     .withCachingEnabled()
-                    .withLoggingEnabled(CHANGELOG),
+                    ,
                 "engine");
     StreamPartitioner<String, Outgoing> chosen =
         (topic, key, outgoing, partitions) -> Optional.of(Set.of(outgoing.partition()));

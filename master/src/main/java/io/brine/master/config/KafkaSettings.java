@@ -19,7 +19,7 @@ import java.util.Optional;
  *
  * @param cluster the client properties of an outside cluster; empty for the embedded broker
  * @param forMinions the client properties that minions are given for an outside cluster
- * @param replicas empty for the cluster's default
+ * @param replicas empty for three, or as many as there are brokers
  * @param keepJobs zero keeps them for ever
  */
 public record KafkaSettings(
@@ -29,6 +29,8 @@ public record KafkaSettings(
     Optional<Short> replicas,
     Duration keepJobs) {
   public static final String SERVERS = "bootstrap.servers";
+ public static final String MECHANISM = "sasl.mechanism";
+ public static final String LOGIN = "sasl.jaas.config";
 
   private static final Duration FOR_EVER = Duration.ofDays(100 * 365);
 
@@ -42,13 +44,7 @@ public record KafkaSettings(
       throw config.error("minion_kafka", "is only for an outside cluster, and 'kafka' is not set");
     }
     if (!cluster.isEmpty()) {
-      if (forMinions.isEmpty()
-          && !cluster.getOrDefault("security.protocol", "PLAINTEXT").equals("PLAINTEXT")) {
-        throw config.error(
-            "kafka",
-            "needs 'minion_kafka' beside it: the client properties with which minions may read the jobs topic");
-      }
-      forMinions.putIfAbsent(SERVERS, cluster.get(SERVERS));
+      forMinions = MinionConnection.of(config, cluster, forMinions);
     }
     int replicas = config.integer("replication_factor", 0, 1, cluster.isEmpty() ? 1 : 15);
     Duration hours = Duration.ofHours(config.integer("keep_jobs", 24, 0, 1_000_000));
@@ -65,7 +61,13 @@ public record KafkaSettings(
     return keepJobs.isZero() ? FOR_EVER : Collections.max(List.of(keepJobs, Duration.ofHours(1)));
   }
 
-  public boolean embedded() {
+  /** Whether masters create a SCRAM user for each minion. */
+public boolean managesAccounts() { return needsAccounts(forMinions); }
+
+static boolean needsAccounts(Map<String, String> minions) {
+return minions.getOrDefault("security.protocol", "").startsWith("SASL_") && minions.getOrDefault(MECHANISM, "").startsWith("SCRAM-") && !minions.containsKey(LOGIN); }
+
+public boolean embedded() {
     return cluster.isEmpty();
   }
 

@@ -2,6 +2,7 @@ package io.brine.master.fleet;
 
 import io.brine.bus.AvroCodec;
 import io.brine.schemas.ClientKey;
+import io.brine.schemas.FleetCharter;
 import io.brine.schemas.Grains;
 import io.brine.schemas.MineValues;
 import io.brine.schemas.MinionKey;
@@ -30,7 +31,9 @@ public record Section<R extends SpecificRecord, V>(
   public static final Section<MinionKey, MinionKey> SEEDED = plain("seeded", MinionKey.class);
 
   public static final Section<ClientKey, ClientKey> CLIENT = plain("client", ClientKey.class);
-  static final Section<Grains, Dict> GRAINS =
+  public static final Section<FleetCharter, FleetCharter> CHARTER = plain("charter", FleetCharter.class);
+
+static final Section<Grains, Dict> GRAINS =
       new Section<>("grains", Grains.class, new SharedGrains()::parse);
   static final Section<SealedPillar, SealedPillar> PILLAR = plain("pillar", SealedPillar.class);
   static final Section<MineValues, MineValues> MINE = plain("mine", MineValues.class);
@@ -39,7 +42,7 @@ public record Section<R extends SpecificRecord, V>(
 
   static final List<Section<?, ?>> ALL =
       List.of(
-          ACCEPTED, PENDING, REJECTED, DENIED, SEEDED, CLIENT, GRAINS, PILLAR, MINE, SEEN, PRESENT);
+          ACCEPTED, PENDING, REJECTED, DENIED, SEEDED, CLIENT, GRAINS, PILLAR, MINE, SEEN, PRESENT, CHARTER);
 
   /** A write to the topic; a null value deletes. */
   public record Change(String key, @Nullable SpecificRecord value) {}

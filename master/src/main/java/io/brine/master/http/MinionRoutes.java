@@ -1,5 +1,6 @@
 package io.brine.master.http;
 
+import io.brine.bus.tls.Pem;
 import io.brine.bus.Topics;
 import io.brine.bus.protocol.Messages;
 import io.brine.bus.protocol.Protocol;
@@ -166,7 +167,7 @@ public final class MinionRoutes {
     master.presence().heardFrom(minion.name());
     return master
         .sessions()
-        .open(minion.name(), master.enrolments().welcome(minion.name(), minion.certificate()));
+        .open(new Identity(Identity.Kind.MINION, minion.name(), Pem.fingerprint(minion.certificate().getPublicKey())), master.enrolments().welcome(minion.name(), minion.certificate()));
   }
 
   private <Q, A> void add(

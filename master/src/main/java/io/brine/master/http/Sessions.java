@@ -1,5 +1,8 @@
 package io.brine.master.http;
 
+import java.util.HashMap;
+import io.brine.master.trust.Identity;
+import io.brine.master.cluster.MinionAccounts;
 import io.brine.bus.OrderSigner;
 import io.brine.bus.Topics;
 import io.brine.bus.protocol.Protocol;
@@ -20,9 +23,11 @@ public final class Sessions {
   private final Map<String, String> signingKeys;
   private final int presenceSeconds;
   private final String options;
+ private final Optional<MinionAccounts> accounts;
 
   public Sessions(
-      MasterConfig config, Authority authority, OrderSigner signer, int presenceSeconds) {
+      MasterConfig config, Authority authority, OrderSigner signer, int presenceSeconds, Optional<MinionAccounts> accounts) {
+ this.accounts = accounts;
     this.settings = config.kafka();
     this.kafka =
         settings.embedded() ? embedded(config.network(), authority) : settings.forMinions();
@@ -31,13 +36,14 @@ public final class Sessions {
     this.options = Json.write(config.sharedOptions());
   }
 
-  Protocol.Session open(String minion, Optional<X509Certificate> renewal) {
+  Protocol.Session open(Identity minion, Optional<X509Certificate> renewal) {
     Topics topics = settings.topics();
-    return new Protocol.Session(
-        kafka,
+    Map<String, String> connection = new HashMap<>(kafka);
+ accounts.ifPresent(each -> connection.putAll(each.grant(minion)));
+ return new Protocol.Session(connection,
         settings.embedded(),
         topics,
-        topics.shardOf(minion),
+        topics.shardOf(minion.name()),
         signingKeys,
         System.currentTimeMillis(),
         presenceSeconds,

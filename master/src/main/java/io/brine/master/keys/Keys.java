@@ -29,13 +29,22 @@ public final class Keys {
 
   private final FleetTable table;
   private final EventPublisher events;
+ private volatile Runnable withdrawn = () -> {};
 
   public Keys(FleetTable table, EventPublisher events) {
     this.table = table;
     this.events = events;
   }
 
-  /** Whether the holder of a certificate may be served just now. */
+  /** The accepted minions, with what other masters have changed. */
+public List<Identity> accepted() {
+table.catchUp();
+return table.all(Section.ACCEPTED).entrySet().stream().map(key -> new Identity(Identity.Kind.MINION, key.getKey(), key.getValue().getFingerprint())).filter(this::isCurrent).toList(); }
+
+/** The listener runs after this master has deleted, rejected or replaced an accepted key. */
+public void whenWithdrawn(Runnable listener) { withdrawn = listener; }
+
+/** Whether the holder of a certificate may be served just now. */
   public boolean isCurrent(Identity identity) {
     if (identity.kind() == Identity.Kind.MINION) {
       return find(Shelf.ACCEPTED, identity.name())
@@ -119,13 +128,13 @@ public final class Keys {
                 moved.add(ref.id());
               });
     }
-    table.write(changes);
-    moved.forEach(id -> announce(id, destination == Shelf.ACCEPTED ? "accept" : "reject"));
+    write(changes, moved);
+ moved.forEach(id -> announce(id, destination == Shelf.ACCEPTED ? "accept" : "reject"));
   }
 
   /** Accepts a key that no minion has presented yet. */
   synchronized void accept(String id, PublicKey key) {
-    table.write(placing(Shelf.ACCEPTED, id, describe(key)));
+    write(placing(Shelf.ACCEPTED, id, describe(key)), List.of(id));
     announce(id, "accept");
   }
 
@@ -144,8 +153,8 @@ public final class Keys {
         changes.addAll(Fleet.forget(ref.id()));
       }
     }
-    table.write(changes);
-    present.forEach(ref -> announce(ref.id(), "delete"));
+    write(changes, present.stream().map(Ref::id).toList());
+ present.forEach(ref -> announce(ref.id(), "delete"));
   }
 
   /** The changes that make this the ID's one accepted or rejected key. */
@@ -160,7 +169,12 @@ public final class Keys {
     return changes;
   }
 
-  private boolean holds(Shelf shelf, String id) {
+  private void write(List<Section.Change> changes, List<String> ids) {
+boolean withdraws = ids.stream().anyMatch(id -> holds(Shelf.ACCEPTED, id));
+table.write(changes);
+if (withdraws) { withdrawn.run(); } }
+
+private boolean holds(Shelf shelf, String id) {
     return table.all(shelf.section()).containsKey(id);
   }
 

@@ -1,5 +1,7 @@
 package io.brine.master.trust;
 
+import java.util.HexFormat;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import io.brine.bus.AvroCodec;
 import io.brine.bus.OrderSigner;
 import io.brine.bus.tls.KeyFiles;
@@ -72,25 +74,23 @@ public final class Authority {
   }
 
   public OrderSigner signer(AvroCodec codec) {
-    return new OrderSigner(codec, secret("signing.key"));
+    return new OrderSigner(codec, secrets("signing.key"));
   }
 
   public Sealer sealer() {
-    return new Sealer(secret("sealing.key"));
+    return new Sealer(secrets("sealing.key"));
   }
 
-  private byte[] secret(String name) {
-    return load(
-        directory.resolve(name),
-        Authority::newSecret,
-        text -> {
-          byte[] bytes = Base64.getDecoder().decode(text.strip());
-          if (bytes.length != SECRET_BYTES) {
-            throw new IllegalArgumentException("it must hold " + SECRET_BYTES + " bytes in Base64");
-          }
-          return bytes;
-        });
-  }
+  /** A secret in hex that every master works out alike for this purpose, and no one else can. */
+public String derive(String purpose) { return HexFormat.of().formatHex(Sealer.derive(pair.getPrivate().getEncoded(), purpose.getBytes(UTF_8))); }
+
+/** A file has one key a line, with the one in use first. */
+private List<byte[]> secrets(String name) {
+return load(directory.resolve(name), Authority::newSecret, text -> {
+List<byte[]> keys = text.lines().filter(line -> !line.isBlank()).map(line -> Base64.getDecoder().decode(line.strip())).toList();
+if (keys.isEmpty() || keys.stream().anyMatch(key -> key.length != SECRET_BYTES)) {
+throw new IllegalArgumentException("each line must hold " + SECRET_BYTES + " bytes in Base64"); }
+return keys; }); }
 
   private static String newSecret() {
     byte[] bytes = new byte[SECRET_BYTES];

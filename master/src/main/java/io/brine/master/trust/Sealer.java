@@ -1,5 +1,9 @@
 package io.brine.master.trust;
 
+import java.util.HexFormat;
+import java.util.List;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 import io.brine.sls.BrineException;
 import java.nio.ByteBuffer;
 import java.security.GeneralSecurityException;
@@ -23,18 +27,20 @@ public final class Sealer {
   private static final int NONCE_BYTES = 12;
   private static final SecureRandom RANDOM = new SecureRandom();
 
-  private final SecretKeySpec secret;
+  private final List<byte[]> secrets;
 
-  public Sealer(byte[] secret) {
-    this.secret = new SecretKeySpec(secret, "HmacSHA256");
-  }
+/** Seals with the first key, and opens with any. */
+public Sealer(List<byte[]> secrets) { this.secrets = List.copyOf(secrets); }
+
+/** Names for the keys that give nothing away. */
+public List<String> keyIds() { return secrets.stream().map(secret -> HexFormat.of().formatHex(derive(secret, "key ID".getBytes(UTF_8)), 0, 8)).toList(); }
 
   public byte[] seal(byte[] plain) {
     byte[] header = new byte[HEADER_BYTES];
     RANDOM.nextBytes(header);
     header[0] = VERSION;
     try {
-      byte[] body = cipher(Cipher.ENCRYPT_MODE, header).doFinal(plain);
+      byte[] body = cipher(Cipher.ENCRYPT_MODE, secrets.get(0), header).doFinal(plain);
       return ByteBuffer.allocate(header.length + body.length).put(header).put(body).array();
     } catch (GeneralSecurityException e) {
       throw new IllegalStateException(e);
@@ -46,22 +52,23 @@ public final class Sealer {
     if (sealed.length < HEADER_BYTES + TAG_BITS / Byte.SIZE || sealed[0] != VERSION) {
       throw new BrineException("A sealed value is damaged, or comes from a newer version of Brine");
     }
-    try {
-      return cipher(Cipher.DECRYPT_MODE, Arrays.copyOf(sealed, HEADER_BYTES))
-          .doFinal(sealed, HEADER_BYTES, sealed.length - HEADER_BYTES);
-    } catch (GeneralSecurityException e) {
-      throw new BrineException(
-          "Cannot open a sealed value: all masters must have the same sealing.key", e);
-    }
-  }
+    GeneralSecurityException failure = null;
+for (byte[] secret : secrets) { try {
+return cipher(Cipher.DECRYPT_MODE, secret, Arrays.copyOf(sealed, HEADER_BYTES)).doFinal(sealed, HEADER_BYTES, sealed.length - HEADER_BYTES);
+} catch (GeneralSecurityException e) { failure = e; } }
+throw new BrineException("Cannot open a sealed value: all masters must have the same sealing.key", requireNonNull(failure)); }
 
-  private Cipher cipher(int mode, byte[] header) throws GeneralSecurityException {
-    Mac derivation = Mac.getInstance(secret.getAlgorithm());
-    derivation.init(secret);
+static byte[] derive(byte[] secret, byte[] purpose) { try {
+Mac derivation = Mac.getInstance("HmacSHA256");
+derivation.init(new SecretKeySpec(secret, derivation.getAlgorithm()));
+return derivation.doFinal(purpose);
+} catch (GeneralSecurityException e) { throw new IllegalStateException(e); } }
+
+private static Cipher cipher(int mode, byte[] secret, byte[] header) throws GeneralSecurityException {
     Cipher cipher = Cipher.getInstance("AES/GCM/NoPadding");
     cipher.init(
         mode,
-        new SecretKeySpec(derivation.doFinal(header), "AES"),
+        new SecretKeySpec(derive(secret, header), "AES"),
         new GCMParameterSpec(TAG_BITS, header, 1, NONCE_BYTES));
     return cipher;
   }

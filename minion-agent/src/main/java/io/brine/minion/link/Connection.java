@@ -150,6 +150,8 @@ public final class Connection {
     clock.set(session.time());
     backlog.doubt();
     presenceSeconds = session.presenceSeconds();
+Intake reading = intake;
+if (reading != null && !reading.serves(session)) { reading.retire(); }
     return session;
   }
 
@@ -161,7 +163,7 @@ public final class Connection {
       LOG.info("Minion {} is ready for jobs", master.minion());
       everConnected = true;
       lastComplaint = "";
-      while (stopped.getCount() > 0) {
+      while (stopped.getCount() > 0 && !reading.isRetired()) {
         reading.step();
         backoff.reset();
       }

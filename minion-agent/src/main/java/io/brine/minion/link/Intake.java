@@ -52,7 +52,9 @@ final class Intake implements AutoCloseable {
   private final Bus bus;
   private final TopicPartition partition;
   private final Consumer<String, byte[]> consumer;
-  private OrderVerifier verifier;
+  private final Session session;
+ private volatile boolean retired;
+private OrderVerifier verifier;
   private long position;
   private long probedAt;
   private long slack;
@@ -61,6 +63,7 @@ final class Intake implements AutoCloseable {
 
   Intake(Master master, Session session, Journal journal, Backlog backlog, MasterClock clock) {
     this.master = master;
+ this.session = session;
     this.journal = journal;
     this.backlog = backlog;
     this.clock = clock;
@@ -111,7 +114,15 @@ final class Intake implements AutoCloseable {
     }
   }
 
-  /** Makes {@link #step} throw Kafka's {@code WakeupException}; for other threads. */
+  /** Whether a later session still names this broker, account and partition. */
+boolean serves(Session later) { return later.kafka().equals(session.kafka()) && later.topics().equals(session.topics()); }
+
+/** Asks for a new intake after the current step; for other threads. */
+void retire() { retired = true; }
+
+boolean isRetired() { return retired; }
+
+/** Makes {@link #step} throw Kafka's {@code WakeupException}; for other threads. */
   void wakeUp() {
     consumer.wakeup();
   }

@@ -1,0 +1,78 @@
+package io.brine.it;
+
+import java.util.ArrayList;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Random;
+import static org.assertj.core.api.Assertions.assertThat;
+
+/**
+ * Breaks one node of a tier at a time. Each tier has its own, so the faults of brokers, masters and
+ * minions overlap. The seed decides the victims, the faults and their lengths.
+ *
+ * @param peers whom a cut may part a victim from
+ * @param rest the time between one node's recovery and the next fault
+ */
+record Saboteur(String tier, List<Node> nodes, List<Node> peers, Optional<Namespaces> links, Duration rest) {
+  /** Up to twice Kafka's session timeouts, so that some faults end unnoticed and others do not. */
+  private static final int LONGEST_MILLIS = 12_000;
+
+  private enum Fault {
+    KILL,
+    FREEZE,
+    CUT
+  }
+
+  /** Returns the kind of each fault. Any three in a row hold every kind. */
+  List<String> inflict(int count, long seed) throws InterruptedException {
+    Random random = new Random(seed);
+    int first = random.nextInt(3);
+    List<String> done = new ArrayList<>();
+    for (int number = 0; number < count; number++) {
+      Thread.sleep(rest.toMillis());
+      Node victim = nodes.get(random.nextInt(nodes.size()));
+      Fault fault = Fault.values()[(first + number) % (links.isPresent() ? 3 : 2)];
+      int millis = 1000 + random.nextInt(LONGEST_MILLIS - 1000);
+      boolean fromAll = random.nextBoolean();
+      List<String> others = peers.stream().filter(peer -> peer != victim && (fromAll || random.nextBoolean())).map(Node::name).toList();
+      System.out.printf("%tT %s %s for %d ms %s%n", System.currentTimeMillis(), fault, victim.name(), millis, fault == Fault.CUT ? others : "");
+      inflict(fault, victim, others, millis);
+      done.add(tier + " " + fault.name().toLowerCase(Locale.ROOT));
+    }
+    return done;
+  }
+
+  private void inflict(Fault fault, Node victim, List<String> others, int millis) throws InterruptedException {
+    assertThat(victim.process().isAlive()).as(() -> victim.name() + " died by itself: " + victim.process().err()).isTrue();
+    switch (fault) {
+      case KILL -> {
+        victim.kill();
+        Thread.sleep(millis / 4);
+        restart(victim);
+      }
+      case FREEZE -> {
+        victim.signal("STOP");
+        Thread.sleep(millis);
+        victim.signal("CONT");
+      }
+      case CUT -> {
+        links.orElseThrow().cut(victim.name(), others);
+        Thread.sleep(millis);
+        links.orElseThrow().mend(victim.name(), others);
+      }
+    }
+  }
+
+  /** A master that finds Kafka away at its start exits, and its service manager starts it again. */
+  private static void restart(Node victim) {
+    for (int attempt = 1; attempt < 5; attempt++) {
+      if (victim.launch().awaitStart()) {
+        return;
+      }
+      System.out.println(victim.name() + " did not start: " + victim.process().err().lines().reduce((earlier, later) -> later).orElse(""));
+    }
+    victim.launch().awaitReady();
+  }
+}

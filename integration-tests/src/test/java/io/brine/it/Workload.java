@@ -1,0 +1,167 @@
+package io.brine.it;
+
+import java.util.ArrayList;
+import io.brine.sls.value.Bool;
+import java.util.function.BooleanSupplier;
+import io.brine.sls.value.Dict;
+import java.time.Duration;
+import java.nio.file.Files;
+import java.util.HashMap;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.Optional;
+import java.nio.file.Path;
+import java.util.regex.Pattern;
+import java.util.Random;
+import io.brine.sls.value.Seq;
+import java.util.Set;
+import java.nio.file.StandardOpenOption;
+import java.util.TreeSet;
+import java.io.UncheckedIOException;
+import io.brine.sls.value.Value;
+import static org.awaitility.Awaitility.await;
+import io.brine.it.Ledger.Job;
+import io.brine.it.Ledger.Kind;
+import io.brine.it.Ledger.Run;
+import io.brine.it.Ledger.Work;
+
+/** Keeps a cluster busy with orchestrations, rollouts and pauses, and reads back what came of all work. */
+final class Workload {
+  static final int MINIONS = 3;
+  static final String RULES = "reactor: [{test/work: [{sls: 'salt://react.sls', key: data.lane, serial: true}]}]\n";
+
+  private static final Duration BETWEEN_REQUESTS = Duration.ofSeconds(3);
+  private static final Duration PAUSE = Duration.ofSeconds(3);
+  private static final Pattern NAME = Pattern.compile("(event|orchestration|rollout|held)-\\d+");
+
+  private record Asked(Kind kind, String name, int lane, Optional<String> jid) {}
+
+  private interface Request<T> {
+    T send(Operator operator) throws IOException;
+  }
+
+  private final Path effects;
+  private final Path script;
+  private final Random random;
+  private final List<Asked> asked = new ArrayList<>();
+  private final List<Operator> masters = new ArrayList<>();
+
+  /** Gives the cluster its files, so make it before the masters. */
+  Workload(TestCluster cluster, long seed) {
+    this.random = new Random(seed);
+    this.effects = cluster.outside().path("scratch/effects");
+    this.script = cluster.outside().path("scratch/work.sh");
+    cluster.outside().file("scratch/effects", "").file("scratch/work.sh", """
+        echo "$1 $NODE begin" >> @ROOT@/scratch/effects
+        sleep 0.2
+        echo "$1 $NODE end" >> @ROOT@/scratch/effects
+        """);
+    cluster.file("states/react.sls", """
+        work:
+          local.cmd.run: [{tgt: 'm{{ data.lane }}'}, {arg: ['sh SCRIPT event-{{ data.number }}']}]
+        """.replace("SCRIPT", script.toString()));
+    cluster.file("states/steps.sls", """
+        {% for step in range(3) %}
+        step-{{ step }}:
+          salt.function:
+            - name: cmd.run
+            - tgt: m{{ step }}
+            - arg: ['sh SCRIPT {{ pillar.name }}']
+            {% if step %}- require: [step-{{ step - 1 }}]{% endif %}
+        {% endfor %}
+        """.replace("SCRIPT", script.toString()));
+  }
+
+  void runWhile(List<Node> servers, BooleanSupplier going) throws IOException, InterruptedException {
+    servers.forEach(server -> masters.add(new Operator(server.fleet())));
+    for (int number = 0; going.getAsBoolean(); number++) {
+      switch (number % 8) {
+        case 1, 5 -> rollOut("rollout-" + number);
+        case 3 -> pauseAround("held-" + number);
+        default -> orchestrate(Kind.ORCHESTRATION, "orchestration-" + number, random.nextInt(2));
+      }
+      Thread.sleep(BETWEEN_REQUESTS.toMillis());
+    }
+  }
+
+  /** Whether a master sees nothing queued or running. */
+  boolean isDrained() {
+    return attempt(master -> (Dict) master.runner("dispatch.status"))
+        .filter(status -> !status.get("queued", Bool.TRUE).truthy() && !status.get("running", Bool.TRUE).truthy()).isPresent();
+  }
+
+  /** Takes the publisher's verdict on each of its events. */
+  Ledger ledger(Operator master, List<String> published) throws IOException {
+    List<String> lines = Files.readAllLines(effects);
+    Map<String, Set<String>> jids = jobsByName(master);
+    List<Work> work = new ArrayList<>();
+    for (int number = 0; number < published.size(); number++) {
+      String name = "event-" + number;
+      work.add(new Work(Kind.EVENT, name, number % InboxPublisher.LANES, published.get(number).equals("acknowledged"), runs(master, name, jids.getOrDefault(name, Set.of()))));
+    }
+    for (Asked each : asked) {
+      work.add(new Work(each.kind(), each.name(), each.lane(), each.jid().isPresent(), runs(master, each.name(), jids.getOrDefault(each.name(), Set.of()))));
+    }
+    return new Ledger(work, lines);
+  }
+
+  private void orchestrate(Kind kind, String name, int lane) {
+    String key = "concurrency_key=" + (kind == Kind.HELD ? name : "lane" + lane);
+    // The pillar is masked in listings, so a step that does not exist is excluded to name the run.
+    asked.add(new Asked(kind, name, lane, attempt(master -> master.submit("state.orchestrate", "steps", "pillar={name: " + name + "}", "exclude=" + name, key))));
+  }
+
+  private void rollOut(String name) {
+    Dict request = new Dict().put("client", "local").put("tgt", "m*").put("fun", "cmd.run")
+        .put("arg", Seq.of(Value.of("sh " + script + " " + name))).put("batch", "1").put("timeout", 30).put("async", true);
+    asked.add(new Asked(Kind.ROLLOUT, name, 0, attempt(master -> master.result(request).text("jid", ""))));
+  }
+
+  private void pauseAround(String name) throws IOException, InterruptedException {
+    if (attempt(master -> master.runner("dispatch.pause")).isPresent()) {
+      orchestrate(Kind.HELD, name, 0);
+      Thread.sleep(PAUSE.toMillis());
+      Files.writeString(effects, name + " released\n", StandardOpenOption.APPEND);
+    }
+    await().pollInSameThread().atMost(TestFleet.PATIENCE.multipliedBy(5)).until(() -> attempt(master -> master.runner("dispatch.resume")).isPresent());
+  }
+
+  /** Asks any master. Without an answer the request may or may not have been taken. */
+  private <T> Optional<T> attempt(Request<T> request) {
+    try {
+      return Optional.of(request.send(masters.get(random.nextInt(masters.size()))));
+    } catch (IOException | UncheckedIOException | AssertionError unanswered) {
+      return Optional.empty();
+    }
+  }
+
+  /** The runs of each request. The jobs of an orchestration's steps are not runs. */
+  private static Map<String, Set<String>> jobsByName(Operator master) throws IOException {
+    Dict listed = (Dict) master.runner("jobs.list_jobs");
+    Map<String, Set<String>> jids = new HashMap<>();
+    for (String jid : listed.keys()) {
+      Dict job = listed.dict(jid);
+      Matcher name = NAME.matcher(job.toString());
+      if (name.find() && job.text("Function", "").equals("cmd.run") == Set.of("event", "rollout").contains(name.group(1))) {
+        jids.computeIfAbsent(name.group(), first -> new TreeSet<>()).add(jid);
+      }
+    }
+    return jids;
+  }
+
+  private static List<Run> runs(Operator master, String name, Set<String> jids) throws IOException {
+    List<Run> runs = new ArrayList<>();
+    for (String jid : jids) {
+      Dict status = master.status(jid);
+      List<Job> jobs = new ArrayList<>();
+      for (String step : new TreeSet<>(status.dict("steps").keys())) {
+        Dict minions = status.dict("steps").dict(step).dict("minions");
+        minions.keys().forEach(minion -> jobs.add(new Job(name + " " + minion, minions.text(minion, ""))));
+      }
+      runs.add(new Run(status.text("status", ""), jobs));
+    }
+    return runs;
+  }
+}

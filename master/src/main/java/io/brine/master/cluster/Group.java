@@ -1,0 +1,30 @@
+package io.brine.master.cluster;
+
+import java.util.List;
+import java.util.Locale;
+import io.brine.bus.Topic;
+import io.brine.bus.Topics;
+
+/** The consumer groups that masters form. */
+enum Group {
+  REACTOR,
+  WORKER,
+  PLANNERS,
+  CALLERS;
+
+  String word() {
+    return name().toLowerCase(Locale.ROOT);
+  }
+
+  String id(Topics topics) {
+    return topics.prefix() + word();
+  }
+
+  List<Topic> inputs() {
+    return switch (this) {
+      case REACTOR -> List.of(Topic.INBOX, Topic.MINION_EVENTS, Topic.EVENTS, Topic.REACTOR_KEYED);
+      case WORKER -> List.of(Topic.QUEUE, Topic.RETURNS);
+      case PLANNERS, CALLERS -> List.of(Topic.TASKS);
+    };
+  }
+}
