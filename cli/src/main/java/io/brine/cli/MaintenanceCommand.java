@@ -1,18 +1,19 @@
 package io.brine.cli;
 
-import io.brine.sls.value.Arguments;
 import io.brine.master.cluster.Maintenance;
+import io.brine.sls.config.Config;
+import io.brine.sls.value.Arguments;
+import io.brine.sls.value.Value;
 import java.nio.file.Path;
 import java.util.Set;
-import io.brine.sls.value.Value;
-import io.brine.sls.config.Config;
 
 /**
  * The runners that work without a master. It is a class of its own so that no other runner loads
  * Kafka; the launcher, which picks the class path, lists the same names.
  */
 final class MaintenanceCommand {
-  private static final Set<String> FUNCTIONS = Set.of("cluster.init", "cluster.restore", "cluster.repartition", "cluster.adopt_keys");
+  private static final Set<String> FUNCTIONS =
+      Set.of("cluster.init", "cluster.restore", "cluster.repartition", "cluster.adopt_keys");
 
   private MaintenanceCommand() {}
 

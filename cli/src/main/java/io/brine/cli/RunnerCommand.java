@@ -4,8 +4,8 @@ import io.brine.cli.RunView.Trait;
 import io.brine.cli.options.CommandLine;
 import io.brine.cli.options.Option;
 import io.brine.cli.options.Syntax;
-import io.brine.cli.options.UsageException;
 import io.brine.cli.options.Syntax.Group;
+import io.brine.cli.options.UsageException;
 import io.brine.sls.value.Arguments;
 import io.brine.sls.value.Dict;
 import io.brine.sls.value.Str;
@@ -52,10 +52,18 @@ final class RunnerCommand implements Command {
     String function = operands.get(0);
     Arguments arguments = FunctionArguments.parse(line, operands.subList(1, operands.size()));
     if (MaintenanceCommand.serves(function)) {
-if (line.has(ASYNC)) { throw new UsageException(function + " runs in this command, so it cannot take --async"); }
-client.display().result(MaintenanceCommand.run(GeneralOptions.configDirectory(line), function, arguments), "", false);
-return 0; }
-Optional<Integer> timeout = line.integer(TIMEOUT, 0);
+      if (line.has(ASYNC)) {
+        throw new UsageException(function + " runs in this command, so it cannot take --async");
+      }
+      client
+          .display()
+          .result(
+              MaintenanceCommand.run(GeneralOptions.configDirectory(line), function, arguments),
+              "",
+              false);
+      return 0;
+    }
+    Optional<Integer> timeout = line.integer(TIMEOUT, 0);
     if (timeout.isPresent() && TIMED.contains(function) && !arguments.keywords().has("timeout")) {
       arguments = arguments.with("timeout", Value.of(timeout.get()));
     }

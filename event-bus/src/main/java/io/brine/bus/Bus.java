@@ -97,6 +97,8 @@ public record Bus(Topics topics, AvroCodec codec, Map<String, String> connection
     tuning.put("producer.max.request.size", Integer.toString(Topics.MAX_RECORD_BYTES));
     tuning.put("topic.max.message.bytes", Integer.toString(Topics.MAX_RECORD_BYTES));
     Properties properties = properties(tuning);
+    // Masters recognise each other's transactions by the client ID that Streams makes up.
+    properties.remove("client.id");
     properties.put("application.id", topics.prefix() + application);
     properties.put("state.dir", stateDirectory.toString());
     properties.put("processing.guarantee", "exactly_once_v2");

@@ -1,12 +1,12 @@
 package io.brine.bus;
 
-import java.util.HashMap;
-import java.util.List;
 import io.brine.schemas.Order;
 import io.brine.schemas.SignedOrder;
 import java.nio.ByteBuffer;
 import java.util.Base64;
+import java.util.HashMap;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.Map;
 import org.bouncycastle.crypto.params.Ed25519PrivateKeyParameters;
 import org.bouncycastle.math.ec.rfc8032.Ed25519;
@@ -21,19 +21,25 @@ public final class OrderSigner {
   private final String keyId;
 
   /** Takes the private key as {@link #SEED_BYTES} random bytes. */
-  public OrderSigner(AvroCodec codec, byte[] seed) { this(codec, List.of(seed)); }
+  public OrderSigner(AvroCodec codec, byte[] seed) {
+    this(codec, List.of(seed));
+  }
 
-/** Signs with the first key. The others are vouched for too, so that keys can be rotated. */
-public OrderSigner(AvroCodec codec, List<byte[]> seeds) {
-this.codec = codec;
-this.key = new Ed25519PrivateKeyParameters(seeds.get(0));
-this.keyId = idOf(key.generatePublicKey().getEncoded());
-for (byte[] seed : seeds) {
-byte[] publicKey = new Ed25519PrivateKeyParameters(seed).generatePublicKey().getEncoded();
-publicKeys.put(idOf(publicKey), Base64.getEncoder().encodeToString(publicKey)); } }
+  /** Signs with the first key. The others are vouched for too, so that keys can be rotated. */
+  public OrderSigner(AvroCodec codec, List<byte[]> seeds) {
+    this.codec = codec;
+    this.key = new Ed25519PrivateKeyParameters(seeds.get(0));
+    this.keyId = idOf(key.generatePublicKey().getEncoded());
+    for (byte[] seed : seeds) {
+      byte[] publicKey = new Ed25519PrivateKeyParameters(seed).generatePublicKey().getEncoded();
+      publicKeys.put(idOf(publicKey), Base64.getEncoder().encodeToString(publicKey));
+    }
+  }
 
-/** Of the key that signs. */
-public String keyId() { return keyId; }
+  /** Of the key that signs. */
+  public String keyId() {
+    return keyId;
+  }
 
   public SignedOrder sign(Order order) {
     byte[] bytes = codec.encode(order);
@@ -44,7 +50,10 @@ public String keyId() { return keyId; }
 
   /** What an {@link OrderVerifier} needs: the public keys in Base64, by their IDs. */
   public Map<String, String> publicKeys() {
-    return Map.copyOf(publicKeys); }
+    return Map.copyOf(publicKeys);
+  }
 
- private static String idOf(byte[] publicKey) { return HexFormat.of().formatHex(publicKey, 0, 4); }
+  private static String idOf(byte[] publicKey) {
+    return HexFormat.of().formatHex(publicKey, 0, 4);
+  }
 }

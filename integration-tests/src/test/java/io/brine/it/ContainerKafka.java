@@ -12,14 +12,16 @@ final class ContainerKafka implements TestKafka {
   private static final int REGISTRY_PORT = 8081;
 
   private final Network network = Network.newNetwork();
-  private final KafkaContainer kafka = new KafkaContainer("apache/kafka:4.0.0").withNetwork(network).withListener("kafka:19092");
-  private final GenericContainer<?> registry = new GenericContainer<>("confluentinc/cp-schema-registry:8.0.0")
-      .withNetwork(network)
-      .withExposedPorts(REGISTRY_PORT)
-      .withEnv("SCHEMA_REGISTRY_HOST_NAME", "registry")
-      .withEnv("SCHEMA_REGISTRY_LISTENERS", "http://0.0.0.0:" + REGISTRY_PORT)
-      .withEnv("SCHEMA_REGISTRY_KAFKASTORE_BOOTSTRAP_SERVERS", "PLAINTEXT://kafka:19092")
-      .waitingFor(Wait.forHttp("/subjects"));
+  private final KafkaContainer kafka =
+      new KafkaContainer("apache/kafka:4.0.0").withNetwork(network).withListener("kafka:19092");
+  private final GenericContainer<?> registry =
+      new GenericContainer<>("confluentinc/cp-schema-registry:8.0.0")
+          .withNetwork(network)
+          .withExposedPorts(REGISTRY_PORT)
+          .withEnv("SCHEMA_REGISTRY_HOST_NAME", "registry")
+          .withEnv("SCHEMA_REGISTRY_LISTENERS", "http://0.0.0.0:" + REGISTRY_PORT)
+          .withEnv("SCHEMA_REGISTRY_KAFKASTORE_BOOTSTRAP_SERVERS", "PLAINTEXT://kafka:19092")
+          .waitingFor(Wait.forHttp("/subjects"));
 
   ContainerKafka() {
     kafka.start();
@@ -38,7 +40,8 @@ final class ContainerKafka implements TestKafka {
 
   @Override
   public Optional<String> registry() {
-    return Optional.of("http://" + registry.getHost() + ":" + registry.getMappedPort(REGISTRY_PORT));
+    return Optional.of(
+        "http://" + registry.getHost() + ":" + registry.getMappedPort(REGISTRY_PORT));
   }
 
   @Override

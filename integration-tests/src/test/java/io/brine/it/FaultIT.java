@@ -1,28 +1,28 @@
 package io.brine.it;
 
-import org.junit.jupiter.api.AfterEach;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.brine.it.Ledger.Work;
+import io.brine.sls.value.Dict;
+import io.brine.sls.value.Json;
+import io.brine.sls.value.Seq;
+import io.brine.sls.value.Value;
+import java.io.IOException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.stream.Collectors;
-import io.brine.sls.value.Dict;
-import java.time.Duration;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import io.brine.sls.value.Json;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import io.brine.sls.value.Seq;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
 import java.util.TreeMap;
-import io.brine.sls.value.Value;
-import static org.assertj.core.api.Assertions.assertThat;
-import io.brine.it.Ledger.Work;
-import java.util.concurrent.TimeoutException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
 
 /**
  * Three brokers, three masters and three minions do all kinds of work while they are killed, frozen
@@ -48,11 +48,16 @@ class FaultIT {
     if (links.isEmpty()) {
       System.out.println("No link will be cut; the faults are kills and freezes only");
     }
-    try (LocalKafka kafka = new LocalKafka(3, wiring); TestCluster cluster = new TestCluster(wiring)) {
+    try (LocalKafka kafka = new LocalKafka(3, wiring);
+        TestCluster cluster = new TestCluster(wiring)) {
       Workload workload = new Workload(cluster, SEED);
       String settings = kafka.masterSettings("admin") + "job_shards: 2\n" + Workload.RULES;
-      List<Node> masters = IntStream.range(0, 3).mapToObj(n -> cluster.master("master" + n, settings)).toList();
-      List<Node> minions = IntStream.range(0, Workload.MINIONS).mapToObj(n -> cluster.minion("m" + n, startingAt(n, masters))).toList();
+      List<Node> masters =
+          IntStream.range(0, 3).mapToObj(n -> cluster.master("master" + n, settings)).toList();
+      List<Node> minions =
+          IntStream.range(0, Workload.MINIONS)
+              .mapToObj(n -> cluster.minion("m" + n, startingAt(n, masters)))
+              .toList();
       kafka.awaitReady();
       for (List<Node> tier : List.of(masters, minions)) {
         tier.forEach(Node::launch);
@@ -72,44 +77,82 @@ class FaultIT {
       Ledger ledger = settle(workload, new Operator(masters.get(0).fleet()), published);
       report(inflicted, ledger);
       assertThat(ledger.violations()).isEmpty();
-      assertThat(ledger.work().stream().filter(Work::succeeded).count()).as("most work succeeds, so the checks are not empty").isGreaterThan(ledger.work().size() / 2);
-      assertThat(workload.ledger(new Operator(masters.get(2).fleet()), published)).as("all masters give one account").isEqualTo(ledger);
-      catchesAPlantedRepeat(workload, ledger, cluster.outside(), new Operator(masters.get(1).fleet()), published);
+      assertThat(ledger.work().stream().filter(Work::succeeded).count())
+          .as("most work succeeds, so the checks are not empty")
+          .isGreaterThan(ledger.work().size() / 2);
+      assertThat(workload.ledger(new Operator(masters.get(2).fleet()), published))
+          .as("all masters give one account")
+          .isEqualTo(ledger);
+      catchesAPlantedRepeat(
+          workload, ledger, cluster.outside(), new Operator(masters.get(1).fleet()), published);
     }
   }
 
   /** Has a minion really run a finished job's command again. */
-  private static void catchesAPlantedRepeat(Workload workload, Ledger sound, TestFleet outside, Operator master, List<String> published) throws IOException {
-    String label = sound.work().stream().filter(Work::succeeded).findFirst().orElseThrow().jobs().get(0).label();
+  private static void catchesAPlantedRepeat(
+      Workload workload, Ledger sound, TestFleet outside, Operator master, List<String> published)
+      throws IOException {
+    String label =
+        sound.work().stream()
+            .filter(Work::succeeded)
+            .findFirst()
+            .orElseThrow()
+            .jobs()
+            .get(0)
+            .label();
     String[] nameAndMinion = label.split(" ", 2);
     outside.file("scratch/again.sh", "sh @ROOT@/scratch/work.sh " + nameAndMinion[0]);
-    master.result(new Dict().put("client", "local").put("tgt", nameAndMinion[1]).put("fun", "cmd.run").put("timeout", 60)
-        .put("arg", Seq.of(Value.of("sh " + outside.path("scratch/again.sh")))));
-    assertThat(workload.ledger(master, published).violations()).containsExactly("twice: " + label + " begin", "twice: " + label + " end");
+    master.result(
+        new Dict()
+            .put("client", "local")
+            .put("tgt", nameAndMinion[1])
+            .put("fun", "cmd.run")
+            .put("timeout", 60)
+            .put("arg", Seq.of(Value.of("sh " + outside.path("scratch/again.sh")))));
+    assertThat(workload.ledger(master, published).violations())
+        .containsExactly("twice: " + label + " begin", "twice: " + label + " end");
   }
 
   private Running publish(LocalKafka kafka, TestFleet outside) {
     Dict connection = new Dict();
     kafka.connection("admin").forEach(connection::put);
     outside.file("publisher.json", Json.write(connection));
-    List<String> words = TestCluster.java("-Xmx48m", "-cp", System.getProperty("java.class.path"), InboxPublisher.class.getName(),
-        outside.path("publisher.json").toString(), MILLIS_BETWEEN_EVENTS, outside.path("scratch/stop").toString());
+    List<String> words =
+        TestCluster.java(
+            "-Xmx48m",
+            "-cp",
+            System.getProperty("java.class.path"),
+            InboxPublisher.class.getName(),
+            outside.path("publisher.json").toString(),
+            MILLIS_BETWEEN_EVENTS,
+            outside.path("scratch/stop").toString());
     return outside.spawnProgram(wiring.on("publisher", words), "");
   }
 
   /** Brokers take longest to recover, so they get fewer faults and the tiers end together. */
-  private List<Future<List<String>>> sabotage(List<Node> brokers, List<Node> masters, List<Node> minions) {
+  private List<Future<List<String>>> sabotage(
+      List<Node> brokers, List<Node> masters, List<Node> minions) {
     List<Node> servers = Stream.concat(brokers.stream(), masters.stream()).toList();
     int ofBrokers = Math.max(FAULTS / 4, Math.min(3, FAULTS / 3));
     int ofMasters = FAULTS / 3;
     return List.of(
-        threads.submit(() -> new Saboteur("broker", brokers, servers, links, Duration.ofSeconds(9)).inflict(ofBrokers, SEED + 1)),
-        threads.submit(() -> new Saboteur("master", masters, brokers, links, Duration.ofSeconds(4)).inflict(ofMasters, SEED + 2)),
-        threads.submit(() -> new Saboteur("minion", minions, servers, links, Duration.ofSeconds(4)).inflict(FAULTS - ofBrokers - ofMasters, SEED + 3)));
+        threads.submit(
+            () ->
+                new Saboteur("broker", brokers, servers, links, Duration.ofSeconds(9))
+                    .inflict(ofBrokers, SEED + 1)),
+        threads.submit(
+            () ->
+                new Saboteur("master", masters, brokers, links, Duration.ofSeconds(4))
+                    .inflict(ofMasters, SEED + 2)),
+        threads.submit(
+            () ->
+                new Saboteur("minion", minions, servers, links, Duration.ofSeconds(4))
+                    .inflict(FAULTS - ofBrokers - ofMasters, SEED + 3)));
   }
 
   /** Waits for the backlog and for late returns. A violation that stays is a real one. */
-  private static Ledger settle(Workload workload, Operator master, List<String> published) throws IOException, InterruptedException {
+  private static Ledger settle(Workload workload, Operator master, List<String> published)
+      throws IOException, InterruptedException {
     long deadline = System.nanoTime() + TestFleet.PATIENCE.plusSeconds(FAULTS).toNanos();
     Ledger earlier = null;
     while (System.nanoTime() - deadline < 0) {
@@ -127,10 +170,21 @@ class FaultIT {
 
   private static void report(List<String> faults, Ledger ledger) {
     List<Work> work = ledger.work();
-    System.out.println("Seed " + SEED + ", " + faults.size() + " faults: " + tally(faults.stream()));
-    System.out.println("Requests: " + tally(work.stream().map(each -> each.kind() + (each.acknowledged() ? " acknowledged" : " in doubt"))));
-    System.out.println("Runs: " + tally(work.stream().flatMap(each -> each.runs().stream()).map(Ledger.Run::status)));
-    System.out.println("Jobs: " + tally(work.stream().flatMap(each -> each.jobs().stream()).map(Ledger.Job::status)));
+    System.out.println(
+        "Seed " + SEED + ", " + faults.size() + " faults: " + tally(faults.stream()));
+    System.out.println(
+        "Requests: "
+            + tally(
+                work.stream()
+                    .map(
+                        each ->
+                            each.kind() + (each.acknowledged() ? " acknowledged" : " in doubt"))));
+    System.out.println(
+        "Runs: "
+            + tally(work.stream().flatMap(each -> each.runs().stream()).map(Ledger.Run::status)));
+    System.out.println(
+        "Jobs: "
+            + tally(work.stream().flatMap(each -> each.jobs().stream()).map(Ledger.Job::status)));
     System.out.println("Violations: " + ledger.violations());
   }
 

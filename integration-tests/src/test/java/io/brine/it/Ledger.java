@@ -2,7 +2,6 @@ package io.brine.it;
 
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.stream.Collectors;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
@@ -10,6 +9,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 
 /**
  * What a fault test saw: the work that was asked for, and the lines that minions appended to one
@@ -65,16 +65,26 @@ record Ledger(List<Work> work, List<String> lines) {
   private void nothingTwice(List<String> found) {
     Set<String> seen = new HashSet<>();
     lines.stream().filter(line -> !seen.add(line)).forEach(line -> found.add("twice: " + line));
-    work.stream().filter(each -> each.runs().size() > 1).forEach(each -> found.add("twice: runs of " + each.name()));
-    Set<String> known = work.stream().flatMap(each -> each.jobs().stream()).map(job -> job.label() + " begin").collect(Collectors.toSet());
-    lines.stream().filter(line -> line.endsWith(" begin") && !known.contains(line)).forEach(line -> found.add("unaccounted: " + line));
+    work.stream()
+        .filter(each -> each.runs().size() > 1)
+        .forEach(each -> found.add("twice: runs of " + each.name()));
+    Set<String> known =
+        work.stream()
+            .flatMap(each -> each.jobs().stream())
+            .map(job -> job.label() + " begin")
+            .collect(Collectors.toSet());
+    lines.stream()
+        .filter(line -> line.endsWith(" begin") && !known.contains(line))
+        .forEach(line -> found.add("unaccounted: " + line));
   }
 
   private static void nothingLost(Work each, List<String> found) {
     if (each.acknowledged() && each.runs().isEmpty()) {
       found.add("lost: " + each.name());
     }
-    each.runs().stream().filter(run -> !FINAL.contains(run.status())).forEach(run -> found.add("not final: " + each.name() + " is " + run.status()));
+    each.runs().stream()
+        .filter(run -> !FINAL.contains(run.status()))
+        .forEach(run -> found.add("not final: " + each.name() + " is " + run.status()));
   }
 
   /** A job that is unknown, or that failed as its minion was killed, may have run or not. */
@@ -102,7 +112,8 @@ record Ledger(List<Work> work, List<String> lines) {
 
   private void pauseHolds(Work each, List<String> found) {
     int released = lines.indexOf(each.name() + " released");
-    if (each.kind() == Kind.HELD && spans(each).stream().anyMatch(span -> span.begin() < released)) {
+    if (each.kind() == Kind.HELD
+        && spans(each).stream().anyMatch(span -> span.begin() < released)) {
       found.add("ran in a pause: " + each.name());
     }
   }
@@ -113,7 +124,9 @@ record Ledger(List<Work> work, List<String> lines) {
     for (Work each : work) {
       List<Span> spans = spans(each);
       if (each.kind() == kind && each.acknowledged() && !spans.isEmpty()) {
-        lanes.computeIfAbsent(each.lane(), lane -> new ArrayList<>()).add(new Span(each.name(), spans.get(0).begin(), spans.get(spans.size() - 1).end()));
+        lanes
+            .computeIfAbsent(each.lane(), lane -> new ArrayList<>())
+            .add(new Span(each.name(), spans.get(0).begin(), spans.get(spans.size() - 1).end()));
       }
     }
     return lanes.values();
@@ -121,11 +134,18 @@ record Ledger(List<Work> work, List<String> lines) {
 
   /** Only a job that succeeded is known to have kept its turn until it was done. */
   private List<Span> spans(Work each) {
-    return each.jobs().stream().filter(job -> job.status().equals("succeeded")).flatMap(job -> spanOf(job).stream()).toList();
+    return each.jobs().stream()
+        .filter(job -> job.status().equals("succeeded"))
+        .flatMap(job -> spanOf(job).stream())
+        .toList();
   }
 
   private Optional<Span> spanOf(Job job) {
-    Span span = new Span(job.label(), lines.indexOf(job.label() + " begin"), lines.indexOf(job.label() + " end"));
+    Span span =
+        new Span(
+            job.label(),
+            lines.indexOf(job.label() + " begin"),
+            lines.indexOf(job.label() + " end"));
     return span.begin() < 0 || span.end() < 0 ? Optional.empty() : Optional.of(span);
   }
 
@@ -136,7 +156,8 @@ record Ledger(List<Work> work, List<String> lines) {
   private static void apart(String violation, List<Span> spans, List<String> found) {
     for (int next = 1; next < spans.size(); next++) {
       if (spans.get(next).begin() < spans.get(next - 1).end()) {
-        found.add(violation + ": " + spans.get(next - 1).label() + " and " + spans.get(next).label());
+        found.add(
+            violation + ": " + spans.get(next - 1).label() + " and " + spans.get(next).label());
       }
     }
   }

@@ -1,13 +1,14 @@
 package io.brine.it;
 
-import java.util.List;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
+
 import io.brine.it.Ledger.Job;
 import io.brine.it.Ledger.Kind;
 import io.brine.it.Ledger.Run;
 import io.brine.it.Ledger.Work;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 
 /** The checker of the fault test must see each kind of broken promise. */
 class LedgerTest {
@@ -21,29 +22,39 @@ class LedgerTest {
 
   @Test
   void findsWhatIsLost() {
-    assertThat(violations(List.of(), new Work(Kind.EVENT, "a", 0, true, List.of()))).containsExactly("lost: a");
-    assertThat(violations(List.of(), work(Kind.EVENT, "a"))).containsExactly("lost: the effect of a");
+    assertThat(violations(List.of(), new Work(Kind.EVENT, "a", 0, true, List.of())))
+        .containsExactly("lost: a");
+    assertThat(violations(List.of(), work(Kind.EVENT, "a")))
+        .containsExactly("lost: the effect of a");
   }
 
   @Test
   void findsWhatRanTwiceOrAgainstItsStatus() {
-    assertThat(violations(List.of("a begin", "a end", "a begin"), work(Kind.EVENT, "a"))).containsExactly("twice: a begin");
+    assertThat(violations(List.of("a begin", "a end", "a begin"), work(Kind.EVENT, "a")))
+        .containsExactly("twice: a begin");
     assertThat(violations(List.of("a begin"))).containsExactly("unaccounted: a begin");
-    assertThat(violations(List.of("a begin"), ending("failed", "expired"))).containsExactly("ran although expired: a");
+    assertThat(violations(List.of("a begin"), ending("failed", "expired")))
+        .containsExactly("ran although expired: a");
   }
 
   @Test
   void findsARunThatNeverEnds() {
-    assertThat(violations(List.of(), ending("queued", "pending"))).containsExactly("not final: a is queued");
+    assertThat(violations(List.of(), ending("queued", "pending")))
+        .containsExactly("not final: a is queued");
   }
 
   @Test
   void findsBrokenOrderAndLimits() {
-    assertThat(violations(IN_TURN, work(Kind.EVENT, "b"), work(Kind.EVENT, "a"))).containsExactly("out of order: b and a");
-    assertThat(violations(IN_TURN, work(Kind.ORCHESTRATION, "b", "a"))).containsExactly("out of order: b and a");
-    assertThat(violations(AT_ONCE, work(Kind.ORCHESTRATION, "a"), work(Kind.ORCHESTRATION, "b"))).containsExactly("key shared: a and b");
-    assertThat(violations(AT_ONCE, work(Kind.ROLLOUT, "a", "b"))).containsExactly("window exceeded: a and b");
-    assertThat(violations(List.of("a begin", "a end", "a released"), work(Kind.HELD, "a"))).containsExactly("ran in a pause: a");
+    assertThat(violations(IN_TURN, work(Kind.EVENT, "b"), work(Kind.EVENT, "a")))
+        .containsExactly("out of order: b and a");
+    assertThat(violations(IN_TURN, work(Kind.ORCHESTRATION, "b", "a")))
+        .containsExactly("out of order: b and a");
+    assertThat(violations(AT_ONCE, work(Kind.ORCHESTRATION, "a"), work(Kind.ORCHESTRATION, "b")))
+        .containsExactly("key shared: a and b");
+    assertThat(violations(AT_ONCE, work(Kind.ROLLOUT, "a", "b")))
+        .containsExactly("window exceeded: a and b");
+    assertThat(violations(List.of("a begin", "a end", "a released"), work(Kind.HELD, "a")))
+        .containsExactly("ran in a pause: a");
   }
 
   private static List<String> violations(List<String> lines, Work... work) {

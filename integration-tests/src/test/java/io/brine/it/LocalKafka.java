@@ -1,35 +1,37 @@
 package io.brine.it;
 
-import java.util.ArrayList;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.brine.bus.tls.Pem;
 import io.brine.master.trust.Authority;
-import java.util.stream.Collectors;
-import java.nio.file.Files;
-import java.util.function.Function;
+import java.io.File;
 import java.io.IOException;
+import java.io.OutputStream;
+import java.io.PrintStream;
+import java.io.StringReader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.io.OutputStream;
-import java.nio.file.Path;
-import io.brine.bus.tls.Pem;
-import java.io.PrintStream;
 import java.util.Properties;
-import java.util.stream.Stream;
-import java.io.StringReader;
 import java.util.UUID;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.kafka.common.Uuid;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import java.io.File;
 import org.apache.kafka.metadata.storage.Formatter;
 
 /**
- * Brokers as processes, from the jars of the distribution. Clients need TLS and SCRAM, and ACLs deny
- * by default. The timers of groups and transactions are Kafka's defaults, as on a cluster that was
- * not tuned for Brine.
+ * Brokers as processes, from the jars of the distribution. Clients need TLS and SCRAM, and ACLs
+ * deny by default. The timers of groups and transactions are Kafka's defaults, as on a cluster that
+ * was not tuned for Brine.
  */
 final class LocalKafka implements TestKafka {
   private static final List<String> USERS = List.of("admin", "brine", "shared");
-  private static final String LOGGING = """
+  private static final String LOGGING =
+      """
       <configuration>
         <appender name="err" class="ch.qos.logback.core.ConsoleAppender">
           <target>System.err</target>
@@ -39,7 +41,8 @@ final class LocalKafka implements TestKafka {
         <root level="WARN"><appender-ref ref="err"/></root>
       </configuration>
       """;
-  private static final String SETTINGS = """
+  private static final String SETTINGS =
+      """
       process.roles=broker,controller
       listener.security.protocol.map=CLIENTS:SASL_SSL,BROKERS:SASL_PLAINTEXT,CONTROLLER:SASL_PLAINTEXT
       inter.broker.listener.name=BROKERS
@@ -78,12 +81,20 @@ final class LocalKafka implements TestKafka {
   LocalKafka(int count, Wiring wiring) {
     files.file("logback.xml", LOGGING).file("ca.crt", Pem.of(authority.certificate()));
     for (int id = 1; id <= count; id++) {
-      brokers.add(new Broker(id, wiring.address("broker" + id), TestFleet.freePort(), TestFleet.freePort(), TestFleet.freePort()));
+      brokers.add(
+          new Broker(
+              id,
+              wiring.address("broker" + id),
+              TestFleet.freePort(),
+              TestFleet.freePort(),
+              TestFleet.freePort()));
     }
     try {
       for (Broker broker : brokers) {
         String name = "broker" + broker.id();
-        nodes.add(new Node(name, files, wiring.on(name, command(prepare(broker))), "Kafka Server started"));
+        nodes.add(
+            new Node(
+                name, files, wiring.on(name, command(prepare(broker))), "Kafka Server started"));
       }
     } catch (Exception e) {
       throw new IllegalStateException("Cannot prepare the brokers", e);
@@ -108,12 +119,19 @@ final class LocalKafka implements TestKafka {
   @Override
   public Map<String, String> connection(String user) {
     return Map.of(
-        "bootstrap.servers", joined(broker -> broker.address() + ":" + broker.clients()),
-        "security.protocol", "SASL_SSL",
-        "sasl.mechanism", "SCRAM-SHA-256",
-        "sasl.jaas.config", "org.apache.kafka.common.security.scram.ScramLoginModule required username=\"%s\" password=\"%s\";".formatted(user, user + secret),
-        "ssl.truststore.type", "PEM",
-        "ssl.truststore.location", files.path("ca.crt").toString());
+        "bootstrap.servers",
+        joined(broker -> broker.address() + ":" + broker.clients()),
+        "security.protocol",
+        "SASL_SSL",
+        "sasl.mechanism",
+        "SCRAM-SHA-256",
+        "sasl.jaas.config",
+        "org.apache.kafka.common.security.scram.ScramLoginModule required username=\"%s\" password=\"%s\";"
+            .formatted(user, user + secret),
+        "ssl.truststore.type",
+        "PEM",
+        "ssl.truststore.location",
+        files.path("ca.crt").toString());
   }
 
   @Override
@@ -133,9 +151,16 @@ final class LocalKafka implements TestKafka {
 
   private Path prepare(Broker broker) throws Exception {
     String data = files.path("data" + broker.id()).toString();
-    new Formatter().setNodeId(broker.id()).setClusterId(clusterId).addDirectory(data).setMetadataLogDirectory(data)
+    new Formatter()
+        .setNodeId(broker.id())
+        .setClusterId(clusterId)
+        .addDirectory(data)
+        .setMetadataLogDirectory(data)
         .setControllerListenerName("CONTROLLER")
-        .setScramArguments(USERS.stream().map(user -> "SCRAM-SHA-256=[name=%s,password=%s]".formatted(user, user + secret)).toList())
+        .setScramArguments(
+            USERS.stream()
+                .map(user -> "SCRAM-SHA-256=[name=%s,password=%s]".formatted(user, user + secret))
+                .toList())
         .setPrintStream(new PrintStream(OutputStream.nullOutputStream(), false, UTF_8))
         .run();
     Properties settings = settingsOf(broker);
@@ -151,12 +176,19 @@ final class LocalKafka implements TestKafka {
     Properties settings = new Properties();
     settings.load(new StringReader(SETTINGS));
     settings.put("node.id", Integer.toString(broker.id()));
-    settings.put("listeners", "CLIENTS://%1$s:%2$d,BROKERS://%1$s:%3$d,CONTROLLER://%1$s:%4$d".formatted(broker.address(), broker.clients(), broker.peers(), broker.controller()));
-    settings.put("controller.quorum.voters", joined(each -> each.id() + "@" + each.address() + ":" + each.controller()));
+    settings.put(
+        "listeners",
+        "CLIENTS://%1$s:%2$d,BROKERS://%1$s:%3$d,CONTROLLER://%1$s:%4$d"
+            .formatted(broker.address(), broker.clients(), broker.peers(), broker.controller()));
+    settings.put(
+        "controller.quorum.voters",
+        joined(each -> each.id() + "@" + each.address() + ":" + each.controller()));
     settings.put("offsets.topic.replication.factor", Integer.toString(brokers.size()));
     settings.put("transaction.state.log.replication.factor", Integer.toString(brokers.size()));
     settings.put("transaction.state.log.min.isr", brokers.size() < 3 ? "1" : "2");
-    String login = "org.apache.kafka.common.security.plain.PlainLoginModule required username=\"admin\" password=\"%1$s\" user_admin=\"%1$s\";".formatted(secret);
+    String login =
+        "org.apache.kafka.common.security.plain.PlainLoginModule required username=\"admin\" password=\"%1$s\" user_admin=\"%1$s\";"
+            .formatted(secret);
     settings.put("listener.name.brokers.plain.sasl.jaas.config", login);
     settings.put("listener.name.controller.plain.sasl.jaas.config", login);
     settings.putAll(authority.serve(List.of(broker.address())).kafkaProperties());
@@ -165,8 +197,18 @@ final class LocalKafka implements TestKafka {
 
   private List<String> command(Path settings) throws IOException {
     try (Stream<Path> jars = Files.list(TestFleet.checkout().resolve("cli/target/lib"))) {
-      String classPath = jars.filter(jar -> !jar.getFileName().toString().startsWith("brine-")).map(Path::toString).sorted().collect(Collectors.joining(File.pathSeparator));
-      return TestCluster.java("-Xmx256m", "-Dlogback.configurationFile=" + files.path("logback.xml"), "-cp", classPath, "kafka.Kafka", settings.toString());
+      String classPath =
+          jars.filter(jar -> !jar.getFileName().toString().startsWith("brine-"))
+              .map(Path::toString)
+              .sorted()
+              .collect(Collectors.joining(File.pathSeparator));
+      return TestCluster.java(
+          "-Xmx256m",
+          "-Dlogback.configurationFile=" + files.path("logback.xml"),
+          "-cp",
+          classPath,
+          "kafka.Kafka",
+          settings.toString());
     }
   }
 

@@ -1,14 +1,15 @@
 package io.brine.it;
 
-import java.util.ArrayList;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
-import java.io.UncheckedIOException;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /**
  * Gives each host a network namespace, joined by a bridge in one more. All are new and belong to a
@@ -84,8 +85,14 @@ final class Namespaces implements Wiring {
   private Port plugIn(int number) {
     try {
       Process holder = hold(inside(hub, List.of("unshare", "--net")));
-      run(hub, "ip link add name port%d up master hub type veth peer name eth0 netns %d".formatted(number, holder.pid()));
-      run(holder, "ip link set lo up && ip address add 192.0.2.%d/24 dev eth0 && ip link set eth0 up".formatted(number));
+      run(
+          hub,
+          "ip link add name port%d up master hub type veth peer name eth0 netns %d"
+              .formatted(number, holder.pid()));
+      run(
+          holder,
+          "ip link set lo up && ip address add 192.0.2.%d/24 dev eth0 && ip link set eth0 up"
+              .formatted(number));
       return new Port(number, holder);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
@@ -106,12 +113,25 @@ final class Namespaces implements Wiring {
   }
 
   private static List<String> inside(Process holder, List<String> words) {
-    return Stream.concat(Stream.of("nsenter", "--target", Long.toString(holder.pid()), "--user", "--net", "--preserve-credentials"), words.stream()).toList();
+    return Stream.concat(
+            Stream.of(
+                "nsenter",
+                "--target",
+                Long.toString(holder.pid()),
+                "--user",
+                "--net",
+                "--preserve-credentials"),
+            words.stream())
+        .toList();
   }
 
   private static void run(Process holder, String script) {
     try {
-      Process command = new ProcessBuilder(inside(holder, List.of("sh", "-c", "PATH=$PATH:/usr/sbin:/sbin; " + script))).redirectErrorStream(true).start();
+      Process command =
+          new ProcessBuilder(
+                  inside(holder, List.of("sh", "-c", "PATH=$PATH:/usr/sbin:/sbin; " + script)))
+              .redirectErrorStream(true)
+              .start();
       String output = new String(command.getInputStream().readAllBytes(), UTF_8);
       if (command.onExit().join().exitValue() != 0) {
         throw new IOException(script + ": " + output);

@@ -2,6 +2,7 @@ package io.brine.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
+
 import java.util.List;
 
 /** A daemon that a test may kill, freeze and start again. */
@@ -40,7 +41,9 @@ final class Node {
 
   /** Returns when it is ready, or has exited. */
   boolean awaitStart() {
-    await(name).atMost(TestFleet.PATIENCE.multipliedBy(3)).until(() -> !running.isAlive() || running.err().contains(readyText));
+    await(name)
+        .atMost(TestFleet.PATIENCE.multipliedBy(3))
+        .until(() -> !running.isAlive() || running.err().contains(readyText));
     return running.isAlive();
   }
 
@@ -54,6 +57,9 @@ final class Node {
   }
 
   void signal(String signal) {
-    fleet.spawnProgram(List.of("sh", "-c", "kill -s " + signal + " " + running.pid()), "").finish().ok();
+    fleet
+        .spawnProgram(List.of("sh", "-c", "kill -s " + signal + " " + running.pid()), "")
+        .finish()
+        .ok();
   }
 }

@@ -1,12 +1,13 @@
 package io.brine.it;
 
-import java.util.ArrayList;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Random;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /**
  * Breaks one node of a tier at a time. Each tier has its own, so the faults of brokers, masters and
@@ -15,7 +16,8 @@ import static org.assertj.core.api.Assertions.assertThat;
  * @param peers whom a cut may part a victim from
  * @param rest the time between one node's recovery and the next fault
  */
-record Saboteur(String tier, List<Node> nodes, List<Node> peers, Optional<Namespaces> links, Duration rest) {
+record Saboteur(
+    String tier, List<Node> nodes, List<Node> peers, Optional<Namespaces> links, Duration rest) {
   /** Up to twice Kafka's session timeouts, so that some faults end unnoticed and others do not. */
   private static final int LONGEST_MILLIS = 12_000;
 
@@ -36,16 +38,29 @@ record Saboteur(String tier, List<Node> nodes, List<Node> peers, Optional<Namesp
       Fault fault = Fault.values()[(first + number) % (links.isPresent() ? 3 : 2)];
       int millis = 1000 + random.nextInt(LONGEST_MILLIS - 1000);
       boolean fromAll = random.nextBoolean();
-      List<String> others = peers.stream().filter(peer -> peer != victim && (fromAll || random.nextBoolean())).map(Node::name).toList();
-      System.out.printf("%tT %s %s for %d ms %s%n", System.currentTimeMillis(), fault, victim.name(), millis, fault == Fault.CUT ? others : "");
+      List<String> others =
+          peers.stream()
+              .filter(peer -> peer != victim && (fromAll || random.nextBoolean()))
+              .map(Node::name)
+              .toList();
+      System.out.printf(
+          "%tT %s %s for %d ms %s%n",
+          System.currentTimeMillis(),
+          fault,
+          victim.name(),
+          millis,
+          fault == Fault.CUT ? others : "");
       inflict(fault, victim, others, millis);
       done.add(tier + " " + fault.name().toLowerCase(Locale.ROOT));
     }
     return done;
   }
 
-  private void inflict(Fault fault, Node victim, List<String> others, int millis) throws InterruptedException {
-    assertThat(victim.process().isAlive()).as(() -> victim.name() + " died by itself: " + victim.process().err()).isTrue();
+  private void inflict(Fault fault, Node victim, List<String> others, int millis)
+      throws InterruptedException {
+    assertThat(victim.process().isAlive())
+        .as(() -> victim.name() + " died by itself: " + victim.process().err())
+        .isTrue();
     switch (fault) {
       case KILL -> {
         victim.kill();
@@ -71,7 +86,10 @@ record Saboteur(String tier, List<Node> nodes, List<Node> peers, Optional<Namesp
       if (victim.launch().awaitStart()) {
         return;
       }
-      System.out.println(victim.name() + " did not start: " + victim.process().err().lines().reduce((earlier, later) -> later).orElse(""));
+      System.out.println(
+          victim.name()
+              + " did not start: "
+              + victim.process().err().lines().reduce((earlier, later) -> later).orElse(""));
     }
     victim.launch().awaitReady();
   }

@@ -1,17 +1,19 @@
 package io.brine.it;
 
-import java.util.ArrayList;
-import io.brine.master.trust.Authority;
 import io.brine.bus.AvroCodec;
-import java.util.HashMap;
-import java.io.IOException;
 import io.brine.bus.tls.KeyFiles;
+import io.brine.master.trust.Authority;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.nio.file.Path;
 import java.util.stream.Stream;
 
-/** Masters and minions that share no directory. Each master has a copy of the keys and the files. */
+/**
+ * Masters and minions that share no directory. Each master has a copy of the keys and the files.
+ */
 final class TestCluster implements AutoCloseable {
   static final String PKI = "hosts/master/etc/brine/pki/master/";
   static final List<String> KEYS = List.of("authority.pem", "signing.key", "sealing.key");
@@ -26,14 +28,20 @@ final class TestCluster implements AutoCloseable {
     Authority authority = Authority.open(outside.path(PKI));
     authority.sealer();
     authority.signer(AvroCodec.inMemory());
-    KEYS.forEach(name -> files.put(PKI + name, KeyFiles.read(outside.path(PKI + name)).orElseThrow()));
+    KEYS.forEach(
+        name -> files.put(PKI + name, KeyFiles.read(outside.path(PKI + name)).orElseThrow()));
   }
 
   /** A small JVM that starts quickly. */
   static List<String> java(String... arguments) {
     return Stream.concat(
-        Stream.of(Path.of(System.getProperty("java.home"), "bin", "java").toString(), "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData"),
-        Stream.of(arguments)).toList();
+            Stream.of(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-XX:+UseSerialGC",
+                "-XX:TieredStopAtLevel=1",
+                "-XX:-UsePerfData"),
+            Stream.of(arguments))
+        .toList();
   }
 
   /** Holds the minions, and whatever else is not a master's. */
@@ -51,22 +59,37 @@ final class TestCluster implements AutoCloseable {
   Node master(String name, String settings) {
     TestFleet own = new TestFleet();
     files.forEach(own::file);
-    Node master = new Node(name, own, daemon(name, "brine-master", own.path("hosts/master/etc")), " is up, on ");
+    Node master =
+        new Node(
+            name, own, daemon(name, "brine-master", own.path("hosts/master/etc")), " is up, on ");
     masters.add(master);
     return configure(master, settings);
   }
 
   /** Replaces a master's settings for its next launch. */
   Node configure(Node master, String settings) {
-    master.fleet().master("id: %s\nlog_level: info\ninterface: %s\n%s".formatted(master.name(), wiring.address(master.name()), settings));
+    master
+        .fleet()
+        .master(
+            "id: %s\nlog_level: info\ninterface: %s\n%s"
+                .formatted(master.name(), wiring.address(master.name()), settings));
     return master;
   }
 
   /** Adds a minion that tries these masters in turn. Its commands find its ID in {@code $NODE}. */
   Node minion(String id, List<Node> servers) {
-    List<String> addresses = servers.stream().map(master -> "'" + wiring.address(master.name()) + ":" + master.fleet().retPort() + "'").toList();
+    List<String> addresses =
+        servers.stream()
+            .map(
+                master ->
+                    "'" + wiring.address(master.name()) + ":" + master.fleet().retPort() + "'")
+            .toList();
     outside.minion(id, "log_level: info\nmaster: " + addresses);
-    return new Node(id, outside, daemon(id, "brine-minion", outside.path("hosts/" + id + "/etc")), "is ready for jobs");
+    return new Node(
+        id,
+        outside,
+        daemon(id, "brine-minion", outside.path("hosts/" + id + "/etc")),
+        "is ready for jobs");
   }
 
   @Override
@@ -78,6 +101,13 @@ final class TestCluster implements AutoCloseable {
   }
 
   private List<String> daemon(String host, String command, Path config) {
-    return wiring.on(host, List.of("env", "NODE=" + host, TestFleet.checkout().resolve("bin").resolve(command).toString(), "-c", config.toString()));
+    return wiring.on(
+        host,
+        List.of(
+            "env",
+            "NODE=" + host,
+            TestFleet.checkout().resolve("bin").resolve(command).toString(),
+            "-c",
+            config.toString()));
   }
 }

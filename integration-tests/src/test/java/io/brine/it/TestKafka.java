@@ -1,15 +1,17 @@
 package io.brine.it;
 
 import io.brine.sls.value.Dict;
-import java.io.IOException;
 import io.brine.sls.value.Json;
+import java.io.IOException;
 import java.util.Map;
 import java.util.Optional;
 
 /** An outside Kafka cluster: local processes, or containers under {@code -Pcontainers}. */
 interface TestKafka extends AutoCloseable {
   static TestKafka start(int brokers) {
-    return Boolean.getBoolean("brine.containers") ? new ContainerKafka() : new LocalKafka(brokers, Wiring.LOOPBACK).awaitReady();
+    return Boolean.getBoolean("brine.containers")
+        ? new ContainerKafka()
+        : new LocalKafka(brokers, Wiring.LOOPBACK).awaitReady();
   }
 
   /** The client properties of a user; {@code admin} may do anything, and others nothing yet. */
@@ -25,7 +27,10 @@ interface TestKafka extends AutoCloseable {
   default String masterSettings(String user) {
     Dict kafka = new Dict();
     connection(user).forEach(kafka::put);
-    return "kafka: " + Json.write(kafka) + "\n" + registry().map(url -> "schema_registry: '" + url + "'\n").orElse("");
+    return "kafka: "
+        + Json.write(kafka)
+        + "\n"
+        + registry().map(url -> "schema_registry: '" + url + "'\n").orElse("");
   }
 
   @Override

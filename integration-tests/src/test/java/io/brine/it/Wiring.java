@@ -5,20 +5,21 @@ import java.util.List;
 /** The network between the hosts of a test. */
 interface Wiring extends AutoCloseable {
   /** All hosts share the loopback interface, so no link can be cut. */
-  Wiring LOOPBACK = new Wiring() {
-    @Override
-    public String address(String host) {
-      return "127.0.0.1";
-    }
+  Wiring LOOPBACK =
+      new Wiring() {
+        @Override
+        public String address(String host) {
+          return "127.0.0.1";
+        }
 
-    @Override
-    public List<String> on(String host, List<String> words) {
-      return words;
-    }
+        @Override
+        public List<String> on(String host, List<String> words) {
+          return words;
+        }
 
-    @Override
-    public void close() {}
-  };
+        @Override
+        public void close() {}
+      };
 
   String address(String host);
 

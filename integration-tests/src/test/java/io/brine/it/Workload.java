@@ -1,36 +1,41 @@
 package io.brine.it;
 
-import java.util.ArrayList;
-import io.brine.sls.value.Bool;
-import java.util.function.BooleanSupplier;
-import io.brine.sls.value.Dict;
-import java.time.Duration;
-import java.nio.file.Files;
-import java.util.HashMap;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import java.util.regex.Matcher;
-import java.util.Optional;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
-import java.util.Random;
-import io.brine.sls.value.Seq;
-import java.util.Set;
-import java.nio.file.StandardOpenOption;
-import java.util.TreeSet;
-import java.io.UncheckedIOException;
-import io.brine.sls.value.Value;
 import static org.awaitility.Awaitility.await;
+
 import io.brine.it.Ledger.Job;
 import io.brine.it.Ledger.Kind;
 import io.brine.it.Ledger.Run;
 import io.brine.it.Ledger.Work;
+import io.brine.sls.value.Bool;
+import io.brine.sls.value.Dict;
+import io.brine.sls.value.Seq;
+import io.brine.sls.value.Value;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Random;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.BooleanSupplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
-/** Keeps a cluster busy with orchestrations, rollouts and pauses, and reads back what came of all work. */
+/**
+ * Keeps a cluster busy with orchestrations, rollouts and pauses, and reads back what came of all
+ * work.
+ */
 final class Workload {
   static final int MINIONS = 3;
-  static final String RULES = "reactor: [{test/work: [{sls: 'salt://react.sls', key: data.lane, serial: true}]}]\n";
+  static final String RULES =
+      "reactor: [{test/work: [{sls: 'salt://react.sls', key: data.lane, serial: true}]}]\n";
 
   private static final Duration BETWEEN_REQUESTS = Duration.ofSeconds(3);
   private static final Duration PAUSE = Duration.ofSeconds(3);
@@ -53,16 +58,26 @@ final class Workload {
     this.random = new Random(seed);
     this.effects = cluster.outside().path("scratch/effects");
     this.script = cluster.outside().path("scratch/work.sh");
-    cluster.outside().file("scratch/effects", "").file("scratch/work.sh", """
+    cluster
+        .outside()
+        .file("scratch/effects", "")
+        .file(
+            "scratch/work.sh",
+            """
         echo "$1 $NODE begin" >> @ROOT@/scratch/effects
         sleep 0.2
         echo "$1 $NODE end" >> @ROOT@/scratch/effects
         """);
-    cluster.file("states/react.sls", """
+    cluster.file(
+        "states/react.sls",
+        """
         work:
           local.cmd.run: [{tgt: 'm{{ data.lane }}'}, {arg: ['sh SCRIPT event-{{ data.number }}']}]
-        """.replace("SCRIPT", script.toString()));
-    cluster.file("states/steps.sls", """
+        """
+            .replace("SCRIPT", script.toString()));
+    cluster.file(
+        "states/steps.sls",
+        """
         {% for step in range(3) %}
         step-{{ step }}:
           salt.function:
@@ -71,10 +86,12 @@ final class Workload {
             - arg: ['sh SCRIPT {{ pillar.name }}']
             {% if step %}- require: [step-{{ step - 1 }}]{% endif %}
         {% endfor %}
-        """.replace("SCRIPT", script.toString()));
+        """
+            .replace("SCRIPT", script.toString()));
   }
 
-  void runWhile(List<Node> servers, BooleanSupplier going) throws IOException, InterruptedException {
+  void runWhile(List<Node> servers, BooleanSupplier going)
+      throws IOException, InterruptedException {
     servers.forEach(server -> masters.add(new Operator(server.fleet())));
     for (int number = 0; going.getAsBoolean(); number++) {
       switch (number % 8) {
@@ -89,7 +106,11 @@ final class Workload {
   /** Whether a master sees nothing queued or running. */
   boolean isDrained() {
     return attempt(master -> (Dict) master.runner("dispatch.status"))
-        .filter(status -> !status.get("queued", Bool.TRUE).truthy() && !status.get("running", Bool.TRUE).truthy()).isPresent();
+        .filter(
+            status ->
+                !status.get("queued", Bool.TRUE).truthy()
+                    && !status.get("running", Bool.TRUE).truthy())
+        .isPresent();
   }
 
   /** Takes the publisher's verdict on each of its events. */
@@ -99,10 +120,22 @@ final class Workload {
     List<Work> work = new ArrayList<>();
     for (int number = 0; number < published.size(); number++) {
       String name = "event-" + number;
-      work.add(new Work(Kind.EVENT, name, number % InboxPublisher.LANES, published.get(number).equals("acknowledged"), runs(master, name, jids.getOrDefault(name, Set.of()))));
+      work.add(
+          new Work(
+              Kind.EVENT,
+              name,
+              number % InboxPublisher.LANES,
+              published.get(number).equals("acknowledged"),
+              runs(master, name, jids.getOrDefault(name, Set.of()))));
     }
     for (Asked each : asked) {
-      work.add(new Work(each.kind(), each.name(), each.lane(), each.jid().isPresent(), runs(master, each.name(), jids.getOrDefault(each.name(), Set.of()))));
+      work.add(
+          new Work(
+              each.kind(),
+              each.name(),
+              each.lane(),
+              each.jid().isPresent(),
+              runs(master, each.name(), jids.getOrDefault(each.name(), Set.of()))));
     }
     return new Ledger(work, lines);
   }
@@ -110,13 +143,34 @@ final class Workload {
   private void orchestrate(Kind kind, String name, int lane) {
     String key = "concurrency_key=" + (kind == Kind.HELD ? name : "lane" + lane);
     // The pillar is masked in listings, so a step that does not exist is excluded to name the run.
-    asked.add(new Asked(kind, name, lane, attempt(master -> master.submit("state.orchestrate", "steps", "pillar={name: " + name + "}", "exclude=" + name, key))));
+    asked.add(
+        new Asked(
+            kind,
+            name,
+            lane,
+            attempt(
+                master ->
+                    master.submit(
+                        "state.orchestrate",
+                        "steps",
+                        "pillar={name: " + name + "}",
+                        "exclude=" + name,
+                        key))));
   }
 
   private void rollOut(String name) {
-    Dict request = new Dict().put("client", "local").put("tgt", "m*").put("fun", "cmd.run")
-        .put("arg", Seq.of(Value.of("sh " + script + " " + name))).put("batch", "1").put("timeout", 30).put("async", true);
-    asked.add(new Asked(Kind.ROLLOUT, name, 0, attempt(master -> master.result(request).text("jid", ""))));
+    Dict request =
+        new Dict()
+            .put("client", "local")
+            .put("tgt", "m*")
+            .put("fun", "cmd.run")
+            .put("arg", Seq.of(Value.of("sh " + script + " " + name)))
+            .put("batch", "1")
+            .put("timeout", 30)
+            .put("async", true);
+    asked.add(
+        new Asked(
+            Kind.ROLLOUT, name, 0, attempt(master -> master.result(request).text("jid", ""))));
   }
 
   private void pauseAround(String name) throws IOException, InterruptedException {
@@ -125,7 +179,10 @@ final class Workload {
       Thread.sleep(PAUSE.toMillis());
       Files.writeString(effects, name + " released\n", StandardOpenOption.APPEND);
     }
-    await().pollInSameThread().atMost(TestFleet.PATIENCE.multipliedBy(5)).until(() -> attempt(master -> master.runner("dispatch.resume")).isPresent());
+    await()
+        .pollInSameThread()
+        .atMost(TestFleet.PATIENCE.multipliedBy(5))
+        .until(() -> attempt(master -> master.runner("dispatch.resume")).isPresent());
   }
 
   /** Asks any master. Without an answer the request may or may not have been taken. */
@@ -144,7 +201,9 @@ final class Workload {
     for (String jid : listed.keys()) {
       Dict job = listed.dict(jid);
       Matcher name = NAME.matcher(job.toString());
-      if (name.find() && job.text("Function", "").equals("cmd.run") == Set.of("event", "rollout").contains(name.group(1))) {
+      if (name.find()
+          && job.text("Function", "").equals("cmd.run")
+              == Set.of("event", "rollout").contains(name.group(1))) {
         jids.computeIfAbsent(name.group(), first -> new TreeSet<>()).add(jid);
       }
     }
@@ -158,7 +217,9 @@ final class Workload {
       List<Job> jobs = new ArrayList<>();
       for (String step : new TreeSet<>(status.dict("steps").keys())) {
         Dict minions = status.dict("steps").dict(step).dict("minions");
-        minions.keys().forEach(minion -> jobs.add(new Job(name + " " + minion, minions.text(minion, ""))));
+        minions
+            .keys()
+            .forEach(minion -> jobs.add(new Job(name + " " + minion, minions.text(minion, ""))));
       }
       runs.add(new Run(status.text("status", ""), jobs));
     }

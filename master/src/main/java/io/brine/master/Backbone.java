@@ -1,9 +1,5 @@
 package io.brine.master;
 
-import io.brine.master.cluster.Administration;
-import io.brine.master.cluster.Charter;
-import io.brine.master.cluster.MinionAccounts;
-import io.brine.master.cluster.TopicSetup;
 import io.brine.bus.AvroCodec;
 import io.brine.bus.Bus;
 import io.brine.bus.OrderSigner;
@@ -11,7 +7,10 @@ import io.brine.bus.Topic;
 import io.brine.bus.registry.SchemaRegistry;
 import io.brine.bus.tls.Tls;
 import io.brine.master.broker.EmbeddedBroker;
-
+import io.brine.master.cluster.Administration;
+import io.brine.master.cluster.Charter;
+import io.brine.master.cluster.MinionAccounts;
+import io.brine.master.cluster.TopicSetup;
 import io.brine.master.config.MasterConfig;
 import io.brine.master.events.EventPublisher;
 import io.brine.master.fleet.Fleet;
@@ -39,7 +38,10 @@ record Backbone(
     MasterConfig config,
     Authority authority,
     Tls.Credential credential,
-    Bus bus, Administration administration, Producer<String, byte[]> producer,
+    Bus bus,
+    Administration administration,
+    String jobsId,
+    Producer<String, byte[]> producer,
     SchemaRegistry registry,
     Optional<TopicRegistry> ownRegistry,
     OrderSigner signer,
@@ -49,7 +51,8 @@ record Backbone(
     Mine mine,
     Keys keys,
     Seeds seeds,
-    EventPublisher events, Optional<MinionAccounts> accounts) {
+    EventPublisher events,
+    Optional<MinionAccounts> accounts) {
   private static final Duration FLUSH_TIMEOUT = Duration.ofSeconds(2);
 
   /** Returns with the fleet's view read to its end, and the embedded broker open to minions. */
@@ -69,7 +72,9 @@ record Backbone(
             AvroCodec.inMemory(),
             broker.map(EmbeddedBroker::connection).orElse(config.kafka().cluster()));
     Administration administration = parts.add(new Administration(plain));
- new TopicSetup(administration, config.kafka()).ensure();
+    String jobsId = new TopicSetup(administration, config.kafka()).ensure();
+    // With the embedded broker, nothing but a runner needs its thread and connection again.
+    administration.close();
     Producer<String, byte[]> producer = plain.producer("brine-master");
     parts.<AutoCloseable>add(() -> producer.close(FLUSH_TIMEOUT));
     Optional<TopicRegistry> ownRegistry =
@@ -78,37 +83,45 @@ record Backbone(
             : Optional.of(parts.add(new TopicRegistry(plain, producer)));
     SchemaRegistry registry = config.outsideRegistry().orElseGet(ownRegistry::orElseThrow);
     Bus bus = new Bus(plain.topics(), new AvroCodec(registry), plain.connection());
-    
 
     Sealer sealer = authority.sealer();
     OrderSigner signer = authority.signer(bus.codec());
-FleetTable table = parts.add(new FleetTable(bus, producer));
- Charter.sign(table, signer, authority, !config.kafka().embedded());
- registerPublicTopics(registry, bus);
+    FleetTable table = parts.add(new FleetTable(bus, producer));
+    Charter.sign(table, signer, authority, !config.kafka().embedded());
+    registerPublicTopics(registry, bus);
     Fleet fleet = new Fleet(table, sealer, config.source().dict("nodegroups"));
     EventPublisher events = new EventPublisher(bus, producer);
     Keys keys = new Keys(table, events);
-    Optional<MinionAccounts> accounts = config.kafka().managesAccounts() ? Optional.of(parts.add(new MinionAccounts(administration, config.kafka(), authority, keys))) : Optional.empty();
-Seeds seeds = new Seeds(config.keys(), table, keys);
+    Optional<MinionAccounts> accounts =
+        config.kafka().managesAccounts()
+            ? Optional.of(
+                parts.add(new MinionAccounts(administration, config.kafka(), authority, keys)))
+            : Optional.empty();
+    Seeds seeds = new Seeds(config.keys(), table, keys);
     seeds.importAll();
     broker.ifPresent(embedded -> embedded.admit(keys::isCurrent));
     return new Backbone(
         config,
         authority,
         credential,
-        bus, administration, producer, registry,
-        ownRegistry, signer,
+        bus,
+        administration,
+        jobsId,
+        producer,
+        registry,
+        ownRegistry,
+        signer,
         sealer,
         table,
         fleet,
         new Mine(table, fleet),
         keys,
-        seeds, events, accounts);
+        seeds,
+        events,
+        accounts);
   }
 
-  
-
-/** Other tools look for a topic's schema under its name. */
+  /** Other tools look for a topic's schema under its name. */
   private static void registerPublicTopics(SchemaRegistry registry, Bus bus) {
     registry.register(bus.name(Topic.INBOX) + "-value", InboxEvent.getClassSchema());
     registry.register(bus.name(Topic.EVENTS) + "-value", Event.getClassSchema());

@@ -1,11 +1,11 @@
 package io.brine.master;
 
-import io.brine.master.cluster.ClusterRunner;
-import io.brine.master.cluster.Fencer;
 import io.brine.bus.BusException;
 import io.brine.bus.tls.KeyFiles;
 import io.brine.bus.tls.Tls;
 import io.brine.master.access.Logins;
+import io.brine.master.cluster.ClusterRunner;
+import io.brine.master.cluster.Fencer;
 import io.brine.master.config.MasterConfig;
 import io.brine.master.config.Network;
 import io.brine.master.config.Role;
@@ -145,9 +145,13 @@ public final class Master implements AutoCloseable {
     Logins logins = frontage.addRunners();
     operations.announce();
     List<BooleanSupplier> running = new ArrayList<>();
-    operations.runners().add(new ClusterRunner(backbone.administration(), backbone.bus(), config.kafka()));
-if (!config.kafka().embedded()) { parts.add(new Fencer(backbone.administration(), backbone.bus().topics())); }
-operations.announce();
+    operations
+        .runners()
+        .add(new ClusterRunner(backbone.administration(), backbone.bus(), config.kafka()));
+    if (!config.kafka().embedded()) {
+      parts.add(new Fencer(backbone.administration(), backbone.bus().topics()));
+    }
+    operations.announce();
     if (config.roles().contains(Role.WORKER)) {
       Worker.Setup setup =
           new Worker.Setup(
@@ -190,7 +194,13 @@ operations.announce();
                 backbone.table(),
                 backbone.keys(),
                 backbone.events()),
-            new Sessions(config, backbone.authority(), backbone.signer(), presence.callSeconds(), backbone.accounts()),
+            new Sessions(
+                config,
+                backbone.authority(),
+                backbone.signer(),
+                presence.callSeconds(),
+                backbone.accounts(),
+                backbone.jobsId()),
             presence,
             new MinionIntake(backbone.bus(), backbone.producer()),
             backbone.fleet(),

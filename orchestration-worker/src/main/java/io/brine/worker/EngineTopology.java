@@ -2,9 +2,7 @@ package io.brine.worker;
 
 import io.brine.bus.Bus;
 import io.brine.bus.Topic;
-import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.apache.kafka.common.serialization.Serdes;
@@ -16,8 +14,6 @@ import org.apache.kafka.streams.state.Stores;
 final class EngineTopology {
   /** Names the changelog, so it must not change. */
   static final String STORE = "engine";
-
-  
 
   private EngineTopology() {}
 
@@ -37,8 +33,7 @@ final class EngineTopology {
             .addStateStore(
                 Stores.keyValueStoreBuilder(
                         Stores.inMemoryKeyValueStore(STORE), Serdes.String(), Serdes.ByteArray())
-                    .withCachingEnabled()
-                    ,
+                    .withCachingEnabled(),
                 "engine");
     StreamPartitioner<String, Outgoing> chosen =
         (topic, key, outgoing, partitions) -> Optional.of(Set.of(outgoing.partition()));

@@ -87,6 +87,7 @@ public final class Protocol {
    *
    * @param kafka client properties
    * @param kafkaTakesCertificate whether the minion adds its own certificate to them
+   * @param jobsId changes when the topic is made anew, which voids the minion's offset in it
    * @param signingKeys for an {@link io.brine.bus.OrderVerifier}
    * @param time by the master's clock
    * @param presenceSeconds how often to post to {@link #PRESENCE}; 0 for never
@@ -98,6 +99,7 @@ public final class Protocol {
       boolean kafkaTakesCertificate,
       Topics topics,
       int shard,
+      String jobsId,
       Map<String, String> signingKeys,
       long time,
       int presenceSeconds,

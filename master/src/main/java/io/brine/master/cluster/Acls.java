@@ -1,19 +1,19 @@
 package io.brine.master.cluster;
 
-import java.util.Locale;
-import org.apache.kafka.common.acl.AclOperation;
-import java.util.ArrayList;
-import java.util.stream.Collectors;
-import io.brine.sls.value.Dict;
+import io.brine.bus.Topic;
 import io.brine.master.config.KafkaSettings;
+import io.brine.sls.value.Dict;
+import io.brine.sls.value.Seq;
+import io.brine.sls.value.Value;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.kafka.common.acl.AclOperation;
 import org.apache.kafka.common.resource.PatternType;
 import org.apache.kafka.common.resource.ResourcePattern;
 import org.apache.kafka.common.resource.ResourceType;
-import io.brine.sls.value.Seq;
-import java.util.stream.Stream;
-import io.brine.bus.Topic;
-import io.brine.sls.value.Value;
 
 /** The ACLs that each kind of client needs on an outside cluster. */
 record Acls(KafkaSettings kafka) {
@@ -21,50 +21,77 @@ record Acls(KafkaSettings kafka) {
   record Rule(ResourcePattern resource, List<AclOperation> operations) {
     /** As arguments of {@code kafka-acls.sh --add --allow-principal User:NAME}. */
     String arguments() {
-      String target = switch (resource.resourceType()) {
-        case CLUSTER -> "--cluster";
-        case TRANSACTIONAL_ID -> "--transactional-id " + resource.name();
-        case GROUP -> "--group " + resource.name();
-        default -> "--topic " + resource.name();
-      };
-      String pattern = resource.patternType() == PatternType.PREFIXED ? " --resource-pattern-type prefixed" : "";
-      return target + pattern + operations.stream()
-          .map(operation -> " --operation " + nameOf(operation))
-          .collect(Collectors.joining());
+      String target =
+          switch (resource.resourceType()) {
+            case CLUSTER -> "--cluster";
+            case TRANSACTIONAL_ID -> "--transactional-id " + resource.name();
+            case GROUP -> "--group " + resource.name();
+            default -> "--topic " + resource.name();
+          };
+      String pattern =
+          resource.patternType() == PatternType.PREFIXED ? " --resource-pattern-type prefixed" : "";
+      return target
+          + pattern
+          + operations.stream()
+              .map(operation -> " --operation " + nameOf(operation))
+              .collect(Collectors.joining());
     }
   }
 
   /** ALTER_CONFIGS is AlterConfigs to Kafka's script. */
-private static String nameOf(AclOperation operation) {
-return Stream.of(operation.name().split("_", -1)).map(word -> word.charAt(0) + word.substring(1).toLowerCase(Locale.ROOT)).collect(Collectors.joining()); }
+  private static String nameOf(AclOperation operation) {
+    return Stream.of(operation.name().split("_", -1))
+        .map(word -> word.charAt(0) + word.substring(1).toLowerCase(Locale.ROOT))
+        .collect(Collectors.joining());
+  }
 
-Dict byRole() {
+  Dict byRole() {
     Dict roles = new Dict().put("master", arguments(master()));
     if (!kafka.managesAccounts()) {
       roles.put("minion", arguments(List.of(topic(Topic.JOBS, AclOperation.READ))));
     }
     return roles
         .put("publisher", arguments(List.of(topic(Topic.INBOX, AclOperation.WRITE))))
-        .put("monitor", arguments(Stream.of(Topic.EVENTS, Topic.RUNS, Topic.DEAD_LETTERS).map(topic -> topic(topic, AclOperation.READ)).toList()));
+        .put(
+            "monitor",
+            arguments(
+                Stream.of(Topic.EVENTS, Topic.RUNS, Topic.DEAD_LETTERS)
+                    .map(topic -> topic(topic, AclOperation.READ))
+                    .toList()));
   }
 
   private List<Rule> master() {
-    List<Rule> rules = new ArrayList<>(List.of(
-        prefixed(ResourceType.TOPIC, AclOperation.READ, AclOperation.WRITE, AclOperation.CREATE, AclOperation.ALTER, AclOperation.ALTER_CONFIGS),
-        prefixed(ResourceType.GROUP, AclOperation.READ),
-        prefixed(ResourceType.TRANSACTIONAL_ID, AclOperation.WRITE)));
+    List<Rule> rules =
+        new ArrayList<>(
+            List.of(
+                prefixed(
+                    ResourceType.TOPIC,
+                    AclOperation.READ,
+                    AclOperation.WRITE,
+                    AclOperation.CREATE,
+                    AclOperation.ALTER,
+                    AclOperation.ALTER_CONFIGS),
+                prefixed(ResourceType.GROUP, AclOperation.READ),
+                prefixed(ResourceType.TRANSACTIONAL_ID, AclOperation.WRITE)));
     if (kafka.managesAccounts()) {
-      rules.add(new Rule(new ResourcePattern(ResourceType.CLUSTER, "kafka-cluster", PatternType.LITERAL), List.of(AclOperation.ALTER)));
+      rules.add(
+          new Rule(
+              new ResourcePattern(ResourceType.CLUSTER, "kafka-cluster", PatternType.LITERAL),
+              List.of(AclOperation.ALTER)));
     }
     return rules;
   }
 
   private Rule prefixed(ResourceType type, AclOperation... operations) {
-    return new Rule(new ResourcePattern(type, kafka.topics().prefix(), PatternType.PREFIXED), List.of(operations));
+    return new Rule(
+        new ResourcePattern(type, kafka.topics().prefix(), PatternType.PREFIXED),
+        List.of(operations));
   }
 
   private Rule topic(Topic topic, AclOperation operation) {
-    return new Rule(new ResourcePattern(ResourceType.TOPIC, kafka.topics().name(topic), PatternType.LITERAL), List.of(operation));
+    return new Rule(
+        new ResourcePattern(ResourceType.TOPIC, kafka.topics().name(topic), PatternType.LITERAL),
+        List.of(operation));
   }
 
   private static Seq arguments(List<Rule> rules) {

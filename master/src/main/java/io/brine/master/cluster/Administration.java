@@ -1,25 +1,26 @@
 package io.brine.master.cluster;
 
-import org.apache.kafka.clients.admin.Admin;
-import org.apache.kafka.common.errors.AuthorizationException;
+import static java.util.Objects.requireNonNull;
+
 import io.brine.bus.Bus;
 import io.brine.bus.BusException;
-import java.util.Collection;
 import java.time.Duration;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.Future;
-import org.apache.kafka.common.errors.GroupIdNotFoundException;
+import java.util.Collection;
 import java.util.HashMap;
-import org.apache.kafka.common.KafkaException;
 import java.util.List;
 import java.util.Map;
-import org.apache.kafka.clients.admin.MemberDescription;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
-import org.apache.kafka.common.TopicPartition;
-import static java.util.Objects.requireNonNull;
 import java.util.concurrent.TimeoutException;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.MemberDescription;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.AuthorizationException;
+import org.apache.kafka.common.errors.GroupIdNotFoundException;
+import org.jspecify.annotations.Nullable;
 
 /** Kafka's admin client, with one time limit and with failures that name what was tried. */
 public final class Administration implements AutoCloseable {
@@ -51,10 +52,15 @@ public final class Administration implements AutoCloseable {
       return future.get(TIMEOUT.toMillis(), TimeUnit.MILLISECONDS);
     } catch (ExecutionException e) {
       Throwable cause = e.getCause() == null ? e : e.getCause();
-      String remedy = cause instanceof AuthorizationException ? " 'brine-run cluster.init' prints the ACLs that a master needs." : "";
+      String remedy =
+          cause instanceof AuthorizationException
+              ? " 'brine-run cluster.init' prints the ACLs that a master needs."
+              : "";
       throw new BusException("Cannot " + attempt + ": " + cause.getMessage() + remedy, cause);
     } catch (TimeoutException e) {
-      throw new BusException("Cannot " + attempt + ": Kafka did not answer within " + TIMEOUT.toSeconds() + " seconds", e);
+      throw new BusException(
+          "Cannot " + attempt + ": Kafka did not answer within " + TIMEOUT.toSeconds() + " seconds",
+          e);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw new BusException("Interrupted while waiting for Kafka", e);
@@ -62,7 +68,8 @@ public final class Administration implements AutoCloseable {
   }
 
   /** As {@link #answer}, but empty for the one failure that the caller expects. */
-  static <T> Optional<T> answerUnless(Class<? extends KafkaException> expected, String attempt, Future<T> future) {
+  static <T> Optional<T> answerUnless(
+      Class<? extends KafkaException> expected, String attempt, Future<T> future) {
     try {
       return Optional.ofNullable(answer(attempt, future));
     } catch (BusException e) {
@@ -75,7 +82,10 @@ public final class Administration implements AutoCloseable {
 
   /** The members of a consumer group; none if it has never had any. */
   Collection<MemberDescription> members(String group) {
-    return answerUnless(GroupIdNotFoundException.class, "describe the group " + group, client().describeConsumerGroups(List.of(group)).all())
+    return answerUnless(
+            GroupIdNotFoundException.class,
+            "describe the group " + group,
+            client().describeConsumerGroups(List.of(group)).all())
         .map(groups -> requireNonNull(groups.get(group)).members())
         .orElse(List.of());
   }
@@ -83,19 +93,24 @@ public final class Administration implements AutoCloseable {
   /** Where a group will go on reading, for the partitions in which it has committed. */
   Map<TopicPartition, Long> committed(String group) {
     Map<TopicPartition, Long> offsets = new HashMap<>();
-    answer("read the offsets of " + group, client().listConsumerGroupOffsets(group).partitionsToOffsetAndMetadata())
-        .forEach((partition, offset) -> {
-          if (offset != null) {
-            offsets.put(partition, offset.offset());
-          }
-        });
+    answer(
+            "read the offsets of " + group,
+            client().listConsumerGroupOffsets(group).partitionsToOffsetAndMetadata())
+        .forEach(
+            (partition, offset) -> {
+              if (offset != null) {
+                offsets.put(partition, offset.offset());
+              }
+            });
     return offsets;
   }
 
+  /** A later use connects again. */
   @Override
   public synchronized void close() {
     if (admin != null) {
       admin.close(Duration.ZERO);
+      admin = null;
     }
   }
 }

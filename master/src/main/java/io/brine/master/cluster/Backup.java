@@ -1,38 +1,39 @@
 package io.brine.master.cluster;
 
-import java.nio.file.AccessDeniedException;
-import java.util.ArrayList;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
 import io.brine.bus.BadRecordException;
-import io.brine.sls.BrineException;
-import java.io.BufferedReader;
 import io.brine.bus.Bus;
-import java.util.Collections;
-import java.time.Duration;
-import java.nio.file.Files;
 import io.brine.bus.Follower;
-import java.util.HashMap;
+import io.brine.bus.Topic;
+import io.brine.bus.protocol.Messages;
+import io.brine.sls.BrineException;
+import io.brine.sls.files.IoErrors;
+import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
-import io.brine.sls.files.IoErrors;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import io.brine.bus.protocol.Messages;
-import java.nio.file.NoSuchFileException;
 import java.util.Objects;
-import java.io.OutputStream;
-import java.nio.file.Path;
-import org.apache.kafka.clients.producer.Producer;
-import org.apache.kafka.clients.producer.ProducerRecord;
-import java.nio.file.StandardCopyOption;
-import java.nio.file.StandardOpenOption;
-import io.brine.bus.Topic;
-import java.io.UncheckedIOException;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.ProducerRecord;
 
 /**
  * The tables of a fleet in a file: keys, grains, mine, settings and schemas. It is gzipped lines of
@@ -57,7 +58,8 @@ record Backup(Bus bus, Path file) {
     List<Row> rows = new ArrayList<>();
     TABLES.forEach(topic -> rows.addAll(read(topic)));
     try {
-      Path partial = Files.createTempFile(requireNonNull(file.toAbsolutePath().getParent()), ".backup-", "");
+      Path partial =
+          Files.createTempFile(requireNonNull(file.toAbsolutePath().getParent()), ".backup-", "");
       try {
         writeTo(partial, rows);
         Files.move(partial, file, StandardCopyOption.ATOMIC_MOVE);
@@ -75,17 +77,21 @@ record Backup(Bus bus, Path file) {
     List<Row> rows = load(file);
     for (Topic topic : TABLES) {
       if (!read(topic).isEmpty()) {
-        throw new BrineException(bus.name(topic) + " is not empty. Restore before any master has started, or under a new 'topic_prefix'");
+        throw new BrineException(
+            bus.name(topic)
+                + " is not empty. Restore before any master has started, or under a new 'topic_prefix'");
       }
     }
     Map<String, String> connection = new HashMap<>(bus.connection());
     connection.put("transactional.id", bus.topics().prefix() + "restore");
     connection.put("transaction.timeout.ms", Long.toString(PATIENCE.toMillis()));
-    try (Producer<String, byte[]> producer = new Bus(bus.topics(), bus.codec(), connection).producer("brine-restore")) {
+    try (Producer<String, byte[]> producer =
+        new Bus(bus.topics(), bus.codec(), connection).producer("brine-restore")) {
       producer.initTransactions();
       producer.beginTransaction();
       for (Row row : rows) {
-        var unused = producer.send(new ProducerRecord<>(bus.name(row.topic()), row.key(), row.value()));
+        var unused =
+            producer.send(new ProducerRecord<>(bus.name(row.topic()), row.key(), row.value()));
       }
       producer.commitTransaction();
     }
@@ -94,10 +100,14 @@ record Backup(Bus bus, Path file) {
 
   static List<Row> load(Path file) {
     try (InputStream bytes = Files.newInputStream(file);
-        BufferedReader lines = new BufferedReader(new InputStreamReader(new GZIPInputStream(bytes), UTF_8))) {
-      Header header = Messages.read(Objects.requireNonNullElse(lines.readLine(), "").getBytes(UTF_8), Header.class);
+        BufferedReader lines =
+            new BufferedReader(new InputStreamReader(new GZIPInputStream(bytes), UTF_8))) {
+      Header header =
+          Messages.read(
+              Objects.requireNonNullElse(lines.readLine(), "").getBytes(UTF_8), Header.class);
       if (header.format() > FORMAT) {
-        throw new BrineException(file + " was written by a newer Brine. Restore it with that version");
+        throw new BrineException(
+            file + " was written by a newer Brine. Restore it with that version");
       }
       return lines.lines().map(line -> Messages.read(line.getBytes(UTF_8), Row.class)).toList();
     } catch (NoSuchFileException | AccessDeniedException e) {
@@ -108,7 +118,10 @@ record Backup(Bus bus, Path file) {
   }
 
   private static void writeTo(Path partial, List<Row> rows) throws IOException {
-    try (OutputStream out = new GZIPOutputStream(Files.newOutputStream(partial, StandardOpenOption.WRITE, StandardOpenOption.DSYNC), 1 << 20)) {
+    try (OutputStream out =
+        new GZIPOutputStream(
+            Files.newOutputStream(partial, StandardOpenOption.WRITE, StandardOpenOption.DSYNC),
+            1 << 20)) {
       out.write(Messages.write(new Header("brine backup", FORMAT)));
       for (Row row : rows) {
         out.write('\n');
@@ -120,12 +133,17 @@ record Backup(Bus bus, Path file) {
   /** The last record of each key, in the order of the topic. */
   private List<Row> read(Topic topic) {
     Map<String, Row> latest = Collections.synchronizedMap(new LinkedHashMap<>());
-    try (Follower follower = Follower.start(bus, "brine-backup", List.of(topic), record -> {
-      latest.remove(record.key());
-      if (record.value() != null) {
-        latest.put(record.key(), new Row(topic, record.key(), record.value()));
-      }
-    })) {
+    try (Follower follower =
+        Follower.start(
+            bus,
+            "brine-backup",
+            List.of(topic),
+            record -> {
+              latest.remove(record.key());
+              if (record.value() != null) {
+                latest.put(record.key(), new Row(topic, record.key(), record.value()));
+              }
+            })) {
       follower.catchUp(PATIENCE);
     }
     return List.copyOf(latest.values());

@@ -1,14 +1,14 @@
 package io.brine.master.cluster;
 
-import java.util.ArrayList;
-import io.brine.master.trust.Authority;
-import io.brine.sls.BrineException;
+import io.brine.bus.OrderSigner;
 import io.brine.master.fleet.FleetTable;
+import io.brine.master.fleet.Section;
+import io.brine.master.trust.Authority;
+import io.brine.schemas.FleetCharter;
+import io.brine.sls.BrineException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import io.brine.bus.OrderSigner;
-import io.brine.master.fleet.Section;
-import io.brine.schemas.FleetCharter;
 
 /** What all masters of one fleet must agree on: the format of the topics, and the keys. */
 public final class Charter {
@@ -24,15 +24,17 @@ public final class Charter {
    *
    * @param sharesKeys whether other masters may be running, whose keys this one must have
    */
-  public static void sign(FleetTable table, OrderSigner signer, Authority authority, boolean sharesKeys) {
+  public static void sign(
+      FleetTable table, OrderSigner signer, Authority authority, boolean sharesKeys) {
     FleetCharter own = termsOf(signer, authority);
     Optional<FleetCharter> recorded = table.get(Section.CHARTER, NAME);
-    recorded.ifPresent(terms -> {
-      requireKnownFormat(terms);
-      if (sharesKeys) {
-        requireKeys(terms, signer, authority);
-      }
-    });
+    recorded.ifPresent(
+        terms -> {
+          requireKnownFormat(terms);
+          if (sharesKeys) {
+            requireKeys(terms, signer, authority);
+          }
+        });
     if (!recorded.equals(Optional.of(own))) {
       table.write(List.of(Section.CHARTER.put(NAME, own)));
     }
@@ -40,12 +42,15 @@ public final class Charter {
 
   static void requireKnownFormat(FleetCharter terms) {
     if (terms.getFormat() > FORMAT) {
-      throw new BrineException("The topics are in format %d, which a newer Brine wrote, and this one reads up to %d. Upgrade this master".formatted(terms.getFormat(), FORMAT));
+      throw new BrineException(
+          "The topics are in format %d, which a newer Brine wrote, and this one reads up to %d. Upgrade this master"
+              .formatted(terms.getFormat(), FORMAT));
     }
   }
 
   private static FleetCharter termsOf(OrderSigner signer, Authority authority) {
-    return new FleetCharter(FORMAT, authority.fingerprint(), signer.keyId(), authority.sealer().keyIds().get(0));
+    return new FleetCharter(
+        FORMAT, authority.fingerprint(), signer.keyId(), authority.sealer().keyIds().get(0));
   }
 
   /** The keys in use need only be among this master's, so that they can be rotated in turn. */
@@ -61,8 +66,10 @@ public final class Charter {
       strange.add("sealing.key");
     }
     if (!strange.isEmpty()) {
-      throw new BrineException("This master's keys are not the fleet's. Copy " + String.join(", ", strange)
-          + " from the pki_dir of another master. To replace the fleet's keys on purpose, run 'brine-run cluster.adopt_keys'");
+      throw new BrineException(
+          "This master's keys are not the fleet's. Copy "
+              + String.join(", ", strange)
+              + " from the pki_dir of another master. To replace the fleet's keys on purpose, run 'brine-run cluster.adopt_keys'");
     }
   }
 }

@@ -1,17 +1,17 @@
 package io.brine.master.cluster;
 
-import io.brine.sls.BrineException;
 import io.brine.bus.Bus;
+import io.brine.bus.Topic;
+import io.brine.master.history.KafkaHistory;
+import io.brine.master.history.Run;
+import io.brine.sls.BrineException;
 import java.time.Clock;
 import java.time.Duration;
-import org.apache.kafka.clients.consumer.KafkaConsumer;
-import io.brine.master.history.KafkaHistory;
 import java.util.List;
-import java.util.concurrent.locks.LockSupport;
 import java.util.Map;
-import io.brine.bus.Topic;
+import java.util.concurrent.locks.LockSupport;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.TopicPartition;
-import io.brine.master.history.Run;
 
 /**
  * Proves that no work depends on the number of partitions: a run's commands and returns are routed
@@ -31,7 +31,8 @@ record Drain(Administration administration, Bus bus) {
       history.catchUp();
       List<Run> unfinished = history.cache().unfinished();
       if (!unfinished.isEmpty()) {
-        throw notDrained("Unfinished runs: " + unfinished.size() + ", such as " + unfinished.get(0).jid());
+        throw notDrained(
+            "Unfinished runs: " + unfinished.size() + ", such as " + unfinished.get(0).jid());
       }
     }
   }
@@ -41,7 +42,10 @@ record Drain(Administration administration, Bus bus) {
     for (Group group : Group.values()) {
       while (!administration.members(group.id(bus.topics())).isEmpty()) {
         if (System.nanoTime() - deadline > 0) {
-          throw new BrineException("A master is still in the group " + group.id(bus.topics()) + ". Stop all masters first");
+          throw new BrineException(
+              "A master is still in the group "
+                  + group.id(bus.topics())
+                  + ". Stop all masters first");
         }
         LockSupport.parkNanos(POLL.toNanos());
       }
@@ -53,22 +57,29 @@ record Drain(Administration administration, Bus bus) {
     List<TopicPartition> partitions = bus.topics().partitionsOf(topic);
     try (KafkaConsumer<String, byte[]> consumer = bus.consumer("brine-drain")) {
       consumer.assign(partitions);
-      administration.committed(group.id(bus.topics())).forEach((partition, offset) -> {
-        if (partitions.contains(partition)) {
-          consumer.seek(partition, offset);
-        }
-      });
+      administration
+          .committed(group.id(bus.topics()))
+          .forEach(
+              (partition, offset) -> {
+                if (partitions.contains(partition)) {
+                  consumer.seek(partition, offset);
+                }
+              });
       Map<TopicPartition, Long> ends = consumer.endOffsets(partitions);
       long deadline = System.nanoTime() + Bus.SEND_TIMEOUT.toNanos();
-      while (ends.entrySet().stream().anyMatch(end -> consumer.position(end.getKey()) < end.getValue())) {
+      while (ends.entrySet().stream()
+          .anyMatch(end -> consumer.position(end.getKey()) < end.getValue())) {
         if (!consumer.poll(POLL).isEmpty() || System.nanoTime() - deadline > 0) {
-          throw notDrained(bus.name(topic) + " has records that the " + group.word() + " has not read");
+          throw notDrained(
+              bus.name(topic) + " has records that the " + group.word() + " has not read");
         }
       }
     }
   }
 
   private static BrineException notDrained(String reason) {
-    return new BrineException(reason + ". Start the masters with their old settings, and wait until 'dispatch.status' shows nothing queued or running");
+    return new BrineException(
+        reason
+            + ". Start the masters with their old settings, and wait until 'dispatch.status' shows nothing queued or running");
   }
 }

@@ -1,19 +1,20 @@
 package io.brine.master.cluster;
 
+import static io.brine.master.cluster.Administration.answer;
+
 import io.brine.bus.BusException;
+import io.brine.bus.Topics;
 import java.time.Duration;
-import java.util.concurrent.Executors;
 import java.util.List;
-import org.apache.kafka.clients.admin.ListTransactionsOptions;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import java.util.regex.Pattern;
+import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
-import io.brine.bus.Topics;
+import java.util.regex.Pattern;
+import org.apache.kafka.clients.admin.ListTransactionsOptions;
 import org.apache.kafka.clients.admin.TransactionListing;
 import org.apache.kafka.clients.admin.TransactionState;
-import static io.brine.master.cluster.Administration.answer;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Aborts the transactions that dead masters left open.
@@ -32,12 +33,15 @@ public final class Fencer implements AutoCloseable {
 
   private final Administration administration;
   private final Topics topics;
-  private final ScheduledExecutorService checker = Executors.newSingleThreadScheduledExecutor(work -> new Thread(work, "brine-fencer"));
+  private final ScheduledExecutorService checker =
+      Executors.newSingleThreadScheduledExecutor(work -> new Thread(work, "brine-fencer"));
 
   public Fencer(Administration administration, Topics topics) {
     this.administration = administration;
     this.topics = topics;
-    var unused = checker.scheduleWithFixedDelay(this::check, CHECK_EVERY.toMillis(), CHECK_EVERY.toMillis(), TimeUnit.MILLISECONDS);
+    var unused =
+        checker.scheduleWithFixedDelay(
+            this::check, CHECK_EVERY.toMillis(), CHECK_EVERY.toMillis(), TimeUnit.MILLISECONDS);
   }
 
   @Override
@@ -46,12 +50,14 @@ public final class Fencer implements AutoCloseable {
   }
 
   private void check() {
-    ListTransactionsOptions suspects = new ListTransactionsOptions()
-        .filterStates(List.of(TransactionState.ONGOING))
-        .filterOnDuration(SUSPECT_AFTER.toMillis())
-        .timeoutMs((int) SUSPECT_AFTER.toMillis());
+    ListTransactionsOptions suspects =
+        new ListTransactionsOptions()
+            .filterStates(List.of(TransactionState.ONGOING))
+            .filterOnDuration(SUSPECT_AFTER.toMillis())
+            .timeoutMs((int) SUSPECT_AFTER.toMillis());
     try {
-      for (TransactionListing open : answer("list transactions", administration.client().listTransactions(suspects).all())) {
+      for (TransactionListing open :
+          answer("list transactions", administration.client().listTransactions(suspects).all())) {
         String id = open.transactionalId();
         if (isOrphan(id, Group.WORKER) || isOrphan(id, Group.REACTOR)) {
           answer("fence " + id, administration.client().fenceProducers(List.of(id)).all());
@@ -70,6 +76,7 @@ public final class Fencer implements AutoCloseable {
       return false;
     }
     String process = transactionalId.substring(0, transactionalId.lastIndexOf('-'));
-    return administration.members(name).stream().noneMatch(member -> member.clientId().startsWith(process));
+    return administration.members(name).stream()
+        .noneMatch(member -> member.clientId().startsWith(process));
   }
 }

@@ -1,9 +1,9 @@
 package io.brine.master.cluster;
 
-import java.util.List;
-import java.util.Locale;
 import io.brine.bus.Topic;
 import io.brine.bus.Topics;
+import java.util.List;
+import java.util.Locale;
 
 /** The consumer groups that masters form. */
 enum Group {

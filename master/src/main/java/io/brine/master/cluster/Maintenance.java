@@ -1,29 +1,29 @@
 package io.brine.master.cluster;
 
-import io.brine.sls.value.Arguments;
-import io.brine.master.trust.Authority;
 import io.brine.bus.AvroCodec;
-import java.util.function.BiFunction;
-import io.brine.sls.BrineException;
 import io.brine.bus.Bus;
-import io.brine.modules.api.CallResult;
-import io.brine.schemas.Cause;
-import io.brine.modules.api.Default;
-import io.brine.sls.value.Dict;
+import io.brine.bus.Topics;
 import io.brine.master.broker.EmbeddedBroker;
-import io.brine.modules.api.Exposed;
-import io.brine.master.fleet.FleetTable;
-import java.util.List;
-import java.util.Map;
 import io.brine.master.config.MasterConfig;
-import java.nio.file.Path;
-import org.apache.kafka.clients.producer.Producer;
+import io.brine.master.fleet.FleetTable;
+import io.brine.master.registry.TopicRegistry;
 import io.brine.master.runners.RunnerCall;
 import io.brine.master.runners.Runners;
-import io.brine.master.registry.TopicRegistry;
-import io.brine.bus.Topics;
-import io.brine.sls.value.Value;
+import io.brine.master.trust.Authority;
+import io.brine.modules.api.CallResult;
+import io.brine.modules.api.Default;
+import io.brine.modules.api.Exposed;
+import io.brine.schemas.Cause;
+import io.brine.sls.BrineException;
 import io.brine.sls.config.Config;
+import io.brine.sls.value.Arguments;
+import io.brine.sls.value.Dict;
+import io.brine.sls.value.Value;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiFunction;
+import org.apache.kafka.clients.producer.Producer;
 
 /**
  * The runners that need no master. They run in the command's own process, which starts the embedded
@@ -40,53 +40,90 @@ public final class Maintenance {
   public static Value run(Config source, String function, Arguments arguments) {
     Runners runners = new Runners();
     runners.add(new Maintenance(MasterConfig.of(source)));
-    CallResult result = runners.run(function, arguments, new RunnerCall("", Cause.newBuilder().build(), RunnerCall.Audience.NONE));
+    CallResult result =
+        runners.run(
+            function,
+            arguments,
+            new RunnerCall("", Cause.newBuilder().build(), RunnerCall.Audience.NONE));
     if (!result.returned()) {
       throw new BrineException(result.value().toString());
     }
     return result.value();
   }
 
-  @Exposed(name = "cluster.init", doc = "Creates the topics, corrects their settings, and gives the ACLs of each role. With test=True it only gives the ACLs. Needs no master.")
-  Dict init(@Default("False") boolean test) {
+  @Exposed(
+      name = "cluster.init",
+      doc =
+          "Creates the topics, corrects their settings, and gives the ACLs of each role. With test=True it only gives the ACLs. Needs no master.")
+  Dict init(@Default("false") boolean test) {
     if (config.kafka().embedded()) {
-      throw new BrineException("The embedded broker needs no preparation. Set 'kafka' to use an outside cluster");
+      throw new BrineException(
+          "The embedded broker needs no preparation. Set 'kafka' to use an outside cluster");
     }
-    List<String> created = test ? List.of() : withKafka((bus, administration) -> new TopicSetup(administration, config.kafka()).initialize());
-    return new Dict().put("created", Value.ofStrings(created)).put("acls", new Acls(config.kafka()).byRole());
+    List<String> created =
+        test
+            ? List.of()
+            : withKafka(
+                (bus, administration) ->
+                    new TopicSetup(administration, config.kafka()).initialize());
+    return new Dict()
+        .put("created", Value.ofStrings(created))
+        .put("acls", new Acls(config.kafka()).byRole());
   }
 
-  @Exposed(name = "cluster.restore", doc = "Fills new topics from a file that cluster.backup wrote. Run it before any master starts.")
+  @Exposed(
+      name = "cluster.restore",
+      doc =
+          "Fills new topics from a file that cluster.backup wrote. Run it before any master starts.")
   Dict restore(String path) {
-    int records = withKafka((bus, administration) -> {
-      new TopicSetup(administration, config.kafka()).ensure();
-      return new Backup(bus, Path.of(path)).restore();
-    });
+    int records =
+        withKafka(
+            (bus, administration) -> {
+              new TopicSetup(administration, config.kafka()).ensure();
+              return new Backup(bus, Path.of(path)).restore();
+            });
     return new Dict().put("records", records);
   }
 
-  @Exposed(name = "cluster.repartition", doc = "Grows the topics to 'partitions' and 'job_shards'. The work must be drained and all masters stopped.")
+  @Exposed(
+      name = "cluster.repartition",
+      doc =
+          "Grows the topics to 'partitions' and 'job_shards'. The work must be drained and all masters stopped.")
   Dict repartition() {
-    List<String> grown = withKafka((plain, administration) -> {
-      TopicSetup setup = new TopicSetup(administration, config.kafka());
-      Topics old = setup.actualSize();
-      return withRegistry(plain, (codec, producer) -> {
-        new Drain(administration, new Bus(old, codec, plain.connection())).require(config.kafka().keepHistory());
-        return setup.grow();
-      });
-    });
+    List<String> grown =
+        withKafka(
+            (plain, administration) -> {
+              TopicSetup setup = new TopicSetup(administration, config.kafka());
+              Topics old = setup.actualSize();
+              return withRegistry(
+                  plain,
+                  (codec, producer) -> {
+                    new Drain(administration, new Bus(old, codec, plain.connection()))
+                        .require(config.kafka().keepHistory());
+                    return setup.grow();
+                  });
+            });
     return new Dict().put("grown", Value.ofStrings(grown));
   }
 
-  @Exposed(name = "cluster.adopt_keys", doc = "Makes the keys in this host's pki_dir the fleet's, so that masters with others are refused. Needs no master.")
+  @Exposed(
+      name = "cluster.adopt_keys",
+      doc =
+          "Makes the keys in this host's pki_dir the fleet's, so that masters with others are refused. Needs no master.")
   Dict adoptKeys() {
     Authority authority = Authority.open(config.keys().directory());
-    return withKafka((plain, administration) -> withRegistry(plain, (codec, producer) -> {
-      try (FleetTable table = new FleetTable(new Bus(plain.topics(), codec, plain.connection()), producer)) {
-        Charter.sign(table, authority.signer(codec), authority, false);
-      }
-      return new Dict().put("master_finger", authority.fingerprint());
-    }));
+    return withKafka(
+        (plain, administration) ->
+            withRegistry(
+                plain,
+                (codec, producer) -> {
+                  try (FleetTable table =
+                      new FleetTable(
+                          new Bus(plain.topics(), codec, plain.connection()), producer)) {
+                    Charter.sign(table, authority.signer(codec), authority, false);
+                  }
+                  return new Dict().put("master_finger", authority.fingerprint());
+                }));
   }
 
   private <T> T withRegistry(Bus plain, BiFunction<AvroCodec, Producer<String, byte[]>, T> work) {
@@ -106,7 +143,9 @@ public final class Maintenance {
     }
     config.network().requireFree("publish_port", config.network().publishPort());
     Authority authority = Authority.open(config.keys().directory());
-    try (EmbeddedBroker broker = EmbeddedBroker.start(config, authority.serve(config.network().names()), authority.certificate())) {
+    try (EmbeddedBroker broker =
+        EmbeddedBroker.start(
+            config, authority.serve(config.network().names()), authority.certificate())) {
       broker.admit(identity -> false);
       return connected(broker.connection(), work);
     }

@@ -1,16 +1,17 @@
 package io.brine.master.cluster;
 
+import static java.util.Objects.requireNonNull;
+
+import io.brine.bus.Topic;
+import io.brine.bus.Topics;
+import io.brine.master.config.KafkaSettings;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.time.Duration;
-import io.brine.master.config.KafkaSettings;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import io.brine.bus.Topic;
-import io.brine.bus.Topics;
 import java.util.TreeMap;
-import static java.util.Objects.requireNonNull;
 
 /**
  * What one topic must be like.
@@ -18,21 +19,24 @@ import static java.util.Objects.requireNonNull;
  * @param sizeKey the setting that decides its partitions; empty if they are fixed
  * @param holdsWork whether a record that retention removes may be work that has not run
  */
-record TopicSpec(String name, int partitions, String sizeKey, Map<String, String> settings, boolean holdsWork) {
+record TopicSpec(
+    String name, int partitions, String sizeKey, Map<String, String> settings, boolean holdsWork) {
   static final String MIN_IN_SYNC = "min.insync.replicas";
 
   /** Work may wait this long in a topic, however briefly finished jobs are kept. */
   private static final Duration KEEP_WORK = Duration.ofDays(7);
 
-  private static final Set<Topic> HISTORY = Set.of(Topic.EVENTS, Topic.RETURNS, Topic.RUNS, Topic.DEAD_LETTERS);
+  private static final Set<Topic> HISTORY =
+      Set.of(Topic.EVENTS, Topic.RETURNS, Topic.RUNS, Topic.DEAD_LETTERS);
 
   /** Small segments let compaction keep a changelog, and so a restore, near the state's size. */
-  private static final Map<String, String> CHANGELOG = Map.of(
-      "cleanup.policy", "compact",
-      "max.message.bytes", Integer.toString(Topics.MAX_RECORD_BYTES),
-      "segment.bytes", Integer.toString(16 << 20),
-      "segment.ms", Long.toString(Duration.ofHours(1).toMillis()),
-      "delete.retention.ms", Long.toString(Duration.ofHours(1).toMillis()));
+  private static final Map<String, String> CHANGELOG =
+      Map.of(
+          "cleanup.policy", "compact",
+          "max.message.bytes", Integer.toString(Topics.MAX_RECORD_BYTES),
+          "segment.bytes", Integer.toString(16 << 20),
+          "segment.ms", Long.toString(Duration.ofHours(1).toMillis()),
+          "delete.retention.ms", Long.toString(Duration.ofHours(1).toMillis()));
 
   /** Brine's topics, and the changelogs, which Streams would create with a single replica. */
   static List<TopicSpec> all(KafkaSettings kafka) {
@@ -42,7 +46,13 @@ record TopicSpec(String name, int partitions, String sizeKey, Map<String, String
       specs.add(of(topic, kafka));
     }
     for (String store : List.of("worker-engine", "reactor-state")) {
-      specs.add(new TopicSpec(topics.prefix() + store + "-changelog", topics.partitions(), "partitions", CHANGELOG, true));
+      specs.add(
+          new TopicSpec(
+              topics.prefix() + store + "-changelog",
+              topics.partitions(),
+              "partitions",
+              CHANGELOG,
+              true));
     }
     return specs;
   }
@@ -50,17 +60,20 @@ record TopicSpec(String name, int partitions, String sizeKey, Map<String, String
   private static TopicSpec of(Topic topic, KafkaSettings kafka) {
     Topics topics = kafka.topics();
     boolean holdsWork = !HISTORY.contains(topic);
-    Duration retention = holdsWork ? Collections.max(List.of(kafka.keepHistory(), KEEP_WORK)) : kafka.keepHistory();
+    Duration retention =
+        holdsWork ? Collections.max(List.of(kafka.keepHistory(), KEEP_WORK)) : kafka.keepHistory();
     Map<String, String> settings = new TreeMap<>(topics.settings(topic, retention));
     if (!topic.compacted()) {
       settings.put("retention.bytes", "-1");
     }
-    String sizeKey = switch (topic) {
-      case JOBS -> "job_shards";
-      case EVENTS, FLEET, CONTROL, SCHEMAS, DEAD_LETTERS -> "";
-      default -> "partitions";
-    };
-    return new TopicSpec(topics.name(topic), topics.partitions(topic), sizeKey, settings, holdsWork);
+    String sizeKey =
+        switch (topic) {
+          case JOBS -> "job_shards";
+          case EVENTS, FLEET, CONTROL, SCHEMAS, DEAD_LETTERS -> "";
+          default -> "partitions";
+        };
+    return new TopicSpec(
+        topics.name(topic), topics.partitions(topic), sizeKey, settings, holdsWork);
   }
 
   /** One fewer than the replicas may do, but never a single one of several. */

@@ -29,8 +29,8 @@ public record KafkaSettings(
     Optional<Short> replicas,
     Duration keepJobs) {
   public static final String SERVERS = "bootstrap.servers";
- public static final String MECHANISM = "sasl.mechanism";
- public static final String LOGIN = "sasl.jaas.config";
+  public static final String MECHANISM = "sasl.mechanism";
+  public static final String LOGIN = "sasl.jaas.config";
 
   private static final Duration FOR_EVER = Duration.ofDays(100 * 365);
 
@@ -62,12 +62,17 @@ public record KafkaSettings(
   }
 
   /** Whether masters create a SCRAM user for each minion. */
-public boolean managesAccounts() { return needsAccounts(forMinions); }
+  public boolean managesAccounts() {
+    return needsAccounts(forMinions);
+  }
 
-static boolean needsAccounts(Map<String, String> minions) {
-return minions.getOrDefault("security.protocol", "").startsWith("SASL_") && minions.getOrDefault(MECHANISM, "").startsWith("SCRAM-") && !minions.containsKey(LOGIN); }
+  static boolean needsAccounts(Map<String, String> minions) {
+    return minions.getOrDefault("security.protocol", "").startsWith("SASL_")
+        && minions.getOrDefault(MECHANISM, "").startsWith("SCRAM-")
+        && !minions.containsKey(LOGIN);
+  }
 
-public boolean embedded() {
+  public boolean embedded() {
     return cluster.isEmpty();
   }
 
@@ -89,6 +94,24 @@ public boolean embedded() {
         config.integer("job_shards", Topics.DEFAULT.shards(), 1, 4096));
   }
 
+  /** Streams also takes a property after the name of one of its clients. */
+  private static boolean breaksPromises(String name, String value) {
+    return switch (name.replaceFirst("^((main\\.|restore\\.)?consumer|producer)\\.", "")) {
+      case "acks" -> !value.equals("all") && !value.equals("-1");
+      case "enable.idempotence" -> !value.equals("true");
+      case "enable.auto.commit" -> !value.equals("false");
+      case "isolation.level" -> !value.equals("read_committed");
+      case "auto.offset.reset" -> !value.equals("earliest");
+      case "group.id",
+          "group.instance.id",
+          "transactional.id",
+          "partitioner.class",
+          "partitioner.ignore.keys" ->
+          true;
+      default -> false;
+    };
+  }
+
   private static Map<String, String> properties(Config config, String key) {
     Map<String, String> properties = new HashMap<>();
     config
@@ -101,8 +124,17 @@ public boolean embedded() {
               }
               String text =
                   value instanceof Seq list ? String.join(",", list.strings()) : value.toString();
-              properties.put(
-                  name.toString(), value instanceof Bool ? text.toLowerCase(Locale.ROOT) : text);
+              String written = value instanceof Bool ? text.toLowerCase(Locale.ROOT) : text;
+              if (breaksPromises(name.toString(), written)) {
+                throw config.error(
+                    key,
+                    "may not set '"
+                        + name
+                        + "' to '"
+                        + written
+                        + "', since Brine's guarantees rest on its own value");
+              }
+              properties.put(name.toString(), written);
             });
     return properties;
   }

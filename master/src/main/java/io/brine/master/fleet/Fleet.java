@@ -111,7 +111,12 @@ public final class Fleet implements io.brine.worker.engine.Fleet {
 
   public void keepPillar(String minion, Dict pillar) {
     String json = Json.write(pillar);
-    if (json.equals(storedPillar(minion).orElse("{}"))) {
+    boolean outdated =
+        table
+            .get(Section.PILLAR, minion)
+            .filter(stored -> sealer.isOutdated(AvroCodec.bytesOf(stored.getSealed())))
+            .isPresent();
+    if (!outdated && json.equals(storedPillar(minion).orElse("{}"))) {
       return;
     }
     byte[] plain = json.getBytes(UTF_8);

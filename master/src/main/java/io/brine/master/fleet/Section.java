@@ -31,9 +31,10 @@ public record Section<R extends SpecificRecord, V>(
   public static final Section<MinionKey, MinionKey> SEEDED = plain("seeded", MinionKey.class);
 
   public static final Section<ClientKey, ClientKey> CLIENT = plain("client", ClientKey.class);
-  public static final Section<FleetCharter, FleetCharter> CHARTER = plain("charter", FleetCharter.class);
+  public static final Section<FleetCharter, FleetCharter> CHARTER =
+      plain("charter", FleetCharter.class);
 
-static final Section<Grains, Dict> GRAINS =
+  static final Section<Grains, Dict> GRAINS =
       new Section<>("grains", Grains.class, new SharedGrains()::parse);
   static final Section<SealedPillar, SealedPillar> PILLAR = plain("pillar", SealedPillar.class);
   static final Section<MineValues, MineValues> MINE = plain("mine", MineValues.class);
@@ -42,7 +43,8 @@ static final Section<Grains, Dict> GRAINS =
 
   static final List<Section<?, ?>> ALL =
       List.of(
-          ACCEPTED, PENDING, REJECTED, DENIED, SEEDED, CLIENT, GRAINS, PILLAR, MINE, SEEN, PRESENT, CHARTER);
+          ACCEPTED, PENDING, REJECTED, DENIED, SEEDED, CLIENT, GRAINS, PILLAR, MINE, SEEN, PRESENT,
+          CHARTER);
 
   /** A write to the topic; a null value deletes. */
   public record Change(String key, @Nullable SpecificRecord value) {}

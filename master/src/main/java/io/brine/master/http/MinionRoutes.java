@@ -1,6 +1,5 @@
 package io.brine.master.http;
 
-import io.brine.bus.tls.Pem;
 import io.brine.bus.Topics;
 import io.brine.bus.protocol.Messages;
 import io.brine.bus.protocol.Protocol;
@@ -8,6 +7,7 @@ import io.brine.bus.protocol.Protocol.Data;
 import io.brine.bus.protocol.Protocol.Empty;
 import io.brine.bus.protocol.Protocol.Endpoint;
 import io.brine.bus.registry.SchemaRegistry;
+import io.brine.bus.tls.Pem;
 import io.brine.master.events.MinionIntake;
 import io.brine.master.files.FileServer;
 import io.brine.master.fleet.Fleet;
@@ -167,7 +167,12 @@ public final class MinionRoutes {
     master.presence().heardFrom(minion.name());
     return master
         .sessions()
-        .open(new Identity(Identity.Kind.MINION, minion.name(), Pem.fingerprint(minion.certificate().getPublicKey())), master.enrolments().welcome(minion.name(), minion.certificate()));
+        .open(
+            new Identity(
+                Identity.Kind.MINION,
+                minion.name(),
+                Pem.fingerprint(minion.certificate().getPublicKey())),
+            master.enrolments().welcome(minion.name(), minion.certificate()));
   }
 
   private <Q, A> void add(

@@ -1,18 +1,18 @@
 package io.brine.master.http;
 
-import java.util.HashMap;
-import io.brine.master.trust.Identity;
-import io.brine.master.cluster.MinionAccounts;
 import io.brine.bus.OrderSigner;
 import io.brine.bus.Topics;
 import io.brine.bus.protocol.Protocol;
 import io.brine.bus.tls.Pem;
+import io.brine.master.cluster.MinionAccounts;
 import io.brine.master.config.KafkaSettings;
 import io.brine.master.config.MasterConfig;
 import io.brine.master.config.Network;
 import io.brine.master.trust.Authority;
+import io.brine.master.trust.Identity;
 import io.brine.sls.value.Json;
 import java.security.cert.X509Certificate;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 
@@ -23,11 +23,18 @@ public final class Sessions {
   private final Map<String, String> signingKeys;
   private final int presenceSeconds;
   private final String options;
- private final Optional<MinionAccounts> accounts;
+  private final String jobsId;
+  private final Optional<MinionAccounts> accounts;
 
   public Sessions(
-      MasterConfig config, Authority authority, OrderSigner signer, int presenceSeconds, Optional<MinionAccounts> accounts) {
- this.accounts = accounts;
+      MasterConfig config,
+      Authority authority,
+      OrderSigner signer,
+      int presenceSeconds,
+      Optional<MinionAccounts> accounts,
+      String jobsId) {
+    this.jobsId = jobsId;
+    this.accounts = accounts;
     this.settings = config.kafka();
     this.kafka =
         settings.embedded() ? embedded(config.network(), authority) : settings.forMinions();
@@ -39,11 +46,13 @@ public final class Sessions {
   Protocol.Session open(Identity minion, Optional<X509Certificate> renewal) {
     Topics topics = settings.topics();
     Map<String, String> connection = new HashMap<>(kafka);
- accounts.ifPresent(each -> connection.putAll(each.grant(minion)));
- return new Protocol.Session(connection,
+    accounts.ifPresent(each -> connection.putAll(each.grant(minion)));
+    return new Protocol.Session(
+        connection,
         settings.embedded(),
         topics,
         topics.shardOf(minion.name()),
+        jobsId,
         signingKeys,
         System.currentTimeMillis(),
         presenceSeconds,

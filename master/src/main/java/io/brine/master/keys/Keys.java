@@ -29,7 +29,7 @@ public final class Keys {
 
   private final FleetTable table;
   private final EventPublisher events;
- private volatile Runnable withdrawn = () -> {};
+  private volatile Runnable withdrawn = () -> {};
 
   public Keys(FleetTable table, EventPublisher events) {
     this.table = table;
@@ -37,14 +37,22 @@ public final class Keys {
   }
 
   /** The accepted minions, with what other masters have changed. */
-public List<Identity> accepted() {
-table.catchUp();
-return table.all(Section.ACCEPTED).entrySet().stream().map(key -> new Identity(Identity.Kind.MINION, key.getKey(), key.getValue().getFingerprint())).filter(this::isCurrent).toList(); }
+  public List<Identity> accepted() {
+    table.catchUp();
+    return table.all(Section.ACCEPTED).entrySet().stream()
+        .map(
+            key ->
+                new Identity(Identity.Kind.MINION, key.getKey(), key.getValue().getFingerprint()))
+        .filter(this::isCurrent)
+        .toList();
+  }
 
-/** The listener runs after this master has deleted, rejected or replaced an accepted key. */
-public void whenWithdrawn(Runnable listener) { withdrawn = listener; }
+  /** The listener runs after this master has deleted, rejected or replaced an accepted key. */
+  public void whenWithdrawn(Runnable listener) {
+    withdrawn = listener;
+  }
 
-/** Whether the holder of a certificate may be served just now. */
+  /** Whether the holder of a certificate may be served just now. */
   public boolean isCurrent(Identity identity) {
     if (identity.kind() == Identity.Kind.MINION) {
       return find(Shelf.ACCEPTED, identity.name())
@@ -129,7 +137,7 @@ public void whenWithdrawn(Runnable listener) { withdrawn = listener; }
               });
     }
     write(changes, moved);
- moved.forEach(id -> announce(id, destination == Shelf.ACCEPTED ? "accept" : "reject"));
+    moved.forEach(id -> announce(id, destination == Shelf.ACCEPTED ? "accept" : "reject"));
   }
 
   /** Accepts a key that no minion has presented yet. */
@@ -154,7 +162,7 @@ public void whenWithdrawn(Runnable listener) { withdrawn = listener; }
       }
     }
     write(changes, present.stream().map(Ref::id).toList());
- present.forEach(ref -> announce(ref.id(), "delete"));
+    present.forEach(ref -> announce(ref.id(), "delete"));
   }
 
   /** The changes that make this the ID's one accepted or rejected key. */
@@ -170,11 +178,14 @@ public void whenWithdrawn(Runnable listener) { withdrawn = listener; }
   }
 
   private void write(List<Section.Change> changes, List<String> ids) {
-boolean withdraws = ids.stream().anyMatch(id -> holds(Shelf.ACCEPTED, id));
-table.write(changes);
-if (withdraws) { withdrawn.run(); } }
+    boolean withdraws = ids.stream().anyMatch(id -> holds(Shelf.ACCEPTED, id));
+    table.write(changes);
+    if (withdraws) {
+      withdrawn.run();
+    }
+  }
 
-private boolean holds(Shelf shelf, String id) {
+  private boolean holds(Shelf shelf, String id) {
     return table.all(shelf.section()).containsKey(id);
   }
 

@@ -1,7 +1,7 @@
 package io.brine.master.trust;
 
-import java.util.HexFormat;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.brine.bus.AvroCodec;
 import io.brine.bus.OrderSigner;
 import io.brine.bus.tls.KeyFiles;
@@ -19,6 +19,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Base64;
 import java.util.Collection;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -82,15 +83,29 @@ public final class Authority {
   }
 
   /** A secret in hex that every master works out alike for this purpose, and no one else can. */
-public String derive(String purpose) { return HexFormat.of().formatHex(Sealer.derive(pair.getPrivate().getEncoded(), purpose.getBytes(UTF_8))); }
+  public String derive(String purpose) {
+    return HexFormat.of()
+        .formatHex(Sealer.derive(pair.getPrivate().getEncoded(), purpose.getBytes(UTF_8)));
+  }
 
-/** A file has one key a line, with the one in use first. */
-private List<byte[]> secrets(String name) {
-return load(directory.resolve(name), Authority::newSecret, text -> {
-List<byte[]> keys = text.lines().filter(line -> !line.isBlank()).map(line -> Base64.getDecoder().decode(line.strip())).toList();
-if (keys.isEmpty() || keys.stream().anyMatch(key -> key.length != SECRET_BYTES)) {
-throw new IllegalArgumentException("each line must hold " + SECRET_BYTES + " bytes in Base64"); }
-return keys; }); }
+  /** A file has one key a line, with the one in use first. */
+  private List<byte[]> secrets(String name) {
+    return load(
+        directory.resolve(name),
+        Authority::newSecret,
+        text -> {
+          List<byte[]> keys =
+              text.lines()
+                  .filter(line -> !line.isBlank())
+                  .map(line -> Base64.getDecoder().decode(line.strip()))
+                  .toList();
+          if (keys.isEmpty() || keys.stream().anyMatch(key -> key.length != SECRET_BYTES)) {
+            throw new IllegalArgumentException(
+                "each line must hold " + SECRET_BYTES + " bytes in Base64");
+          }
+          return keys;
+        });
+  }
 
   private static String newSecret() {
     byte[] bytes = new byte[SECRET_BYTES];

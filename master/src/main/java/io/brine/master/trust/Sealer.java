@@ -1,14 +1,15 @@
 package io.brine.master.trust;
 
-import java.util.HexFormat;
-import java.util.List;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
+
 import io.brine.sls.BrineException;
 import java.nio.ByteBuffer;
 import java.security.GeneralSecurityException;
 import java.security.SecureRandom;
 import java.util.Arrays;
+import java.util.HexFormat;
+import java.util.List;
 import javax.crypto.Cipher;
 import javax.crypto.Mac;
 import javax.crypto.spec.GCMParameterSpec;
@@ -29,11 +30,17 @@ public final class Sealer {
 
   private final List<byte[]> secrets;
 
-/** Seals with the first key, and opens with any. */
-public Sealer(List<byte[]> secrets) { this.secrets = List.copyOf(secrets); }
+  /** Seals with the first key, and opens with any. */
+  public Sealer(List<byte[]> secrets) {
+    this.secrets = List.copyOf(secrets);
+  }
 
-/** Names for the keys that give nothing away. */
-public List<String> keyIds() { return secrets.stream().map(secret -> HexFormat.of().formatHex(derive(secret, "key ID".getBytes(UTF_8)), 0, 8)).toList(); }
+  /** Names for the keys that give nothing away. */
+  public List<String> keyIds() {
+    return secrets.stream()
+        .map(secret -> HexFormat.of().formatHex(derive(secret, "key ID".getBytes(UTF_8)), 0, 8))
+        .toList();
+  }
 
   public byte[] seal(byte[] plain) {
     byte[] header = new byte[HEADER_BYTES];
@@ -53,18 +60,44 @@ public List<String> keyIds() { return secrets.stream().map(secret -> HexFormat.o
       throw new BrineException("A sealed value is damaged, or comes from a newer version of Brine");
     }
     GeneralSecurityException failure = null;
-for (byte[] secret : secrets) { try {
-return cipher(Cipher.DECRYPT_MODE, secret, Arrays.copyOf(sealed, HEADER_BYTES)).doFinal(sealed, HEADER_BYTES, sealed.length - HEADER_BYTES);
-} catch (GeneralSecurityException e) { failure = e; } }
-throw new BrineException("Cannot open a sealed value: all masters must have the same sealing.key", requireNonNull(failure)); }
+    for (byte[] secret : secrets) {
+      try {
+        return cipher(Cipher.DECRYPT_MODE, secret, Arrays.copyOf(sealed, HEADER_BYTES))
+            .doFinal(sealed, HEADER_BYTES, sealed.length - HEADER_BYTES);
+      } catch (GeneralSecurityException e) {
+        failure = e;
+      }
+    }
+    throw new BrineException(
+        "Cannot open a sealed value: all masters must have the same sealing.key",
+        requireNonNull(failure));
+  }
 
-static byte[] derive(byte[] secret, byte[] purpose) { try {
-Mac derivation = Mac.getInstance("HmacSHA256");
-derivation.init(new SecretKeySpec(secret, derivation.getAlgorithm()));
-return derivation.doFinal(purpose);
-} catch (GeneralSecurityException e) { throw new IllegalStateException(e); } }
+  /** Whether a value was sealed with a key that is being rotated out. */
+  public boolean isOutdated(byte[] sealed) {
+    if (secrets.size() == 1) {
+      return false;
+    }
+    try {
+      new Sealer(secrets.subList(0, 1)).open(sealed);
+      return false;
+    } catch (BrineException e) {
+      return true;
+    }
+  }
 
-private static Cipher cipher(int mode, byte[] secret, byte[] header) throws GeneralSecurityException {
+  static byte[] derive(byte[] secret, byte[] purpose) {
+    try {
+      Mac derivation = Mac.getInstance("HmacSHA256");
+      derivation.init(new SecretKeySpec(secret, derivation.getAlgorithm()));
+      return derivation.doFinal(purpose);
+    } catch (GeneralSecurityException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
+  private static Cipher cipher(int mode, byte[] secret, byte[] header)
+      throws GeneralSecurityException {
     Cipher cipher = Cipher.getInstance("AES/GCM/NoPadding");
     cipher.init(
         mode,

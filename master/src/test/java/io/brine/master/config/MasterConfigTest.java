@@ -54,6 +54,8 @@ class MasterConfigTest {
             "topic_prefix: a/b",
             "advertised_host: 'a:9092'",
             "kafka: {acks: all}",
+            "kafka: {bootstrap.servers: 'a:1', auto.offset.reset: latest}",
+            "kafka: {bootstrap.servers: 'a:1', producer.acks: 1}",
             "kafka: {bootstrap.servers: 'a:1', security.protocol: SSL}",
             "schema_registry: 'ftp://a'",
             "replication_factor: 3")) {

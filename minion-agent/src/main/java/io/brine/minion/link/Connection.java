@@ -150,8 +150,10 @@ public final class Connection {
     clock.set(session.time());
     backlog.doubt();
     presenceSeconds = session.presenceSeconds();
-Intake reading = intake;
-if (reading != null && !reading.serves(session)) { reading.retire(); }
+    Intake reading = intake;
+    if (reading != null) {
+      reading.adopt(session);
+    }
     return session;
   }
 

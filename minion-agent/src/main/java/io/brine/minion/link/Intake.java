@@ -53,8 +53,8 @@ final class Intake implements AutoCloseable {
   private final TopicPartition partition;
   private final Consumer<String, byte[]> consumer;
   private final Session session;
- private volatile boolean retired;
-private OrderVerifier verifier;
+  private volatile boolean retired;
+  private volatile OrderVerifier verifier;
   private long position;
   private long probedAt;
   private long slack;
@@ -63,7 +63,7 @@ private OrderVerifier verifier;
 
   Intake(Master master, Session session, Journal journal, Backlog backlog, MasterClock clock) {
     this.master = master;
- this.session = session;
+    this.session = session;
     this.journal = journal;
     this.backlog = backlog;
     this.clock = clock;
@@ -90,10 +90,10 @@ private OrderVerifier verifier;
     long now = clock.now();
     long end = askForEnd();
     if (journal.bookmark().isEmpty()) {
-      journal.begin(new Bookmark(partition.toString(), end), now);
+      journal.begin(new Bookmark(source(), end), now);
     }
     Bookmark bookmark = journal.bookmark().orElseThrow();
-    if (bookmark.source().equals(partition.toString()) && bookmark.offset() <= end) {
+    if (bookmark.source().equals(source()) && bookmark.offset() <= end) {
       seek(bookmark.offset());
     } else {
       rewind();
@@ -114,15 +114,20 @@ private OrderVerifier verifier;
     }
   }
 
-  /** Whether a later session still names this broker, account and partition. */
-boolean serves(Session later) { return later.kafka().equals(session.kafka()) && later.topics().equals(session.topics()); }
+  /**
+   * Takes in a later session, which may name other keys, brokers or accounts; for other threads.
+   */
+  void adopt(Session later) {
+    verifier = new OrderVerifier(bus.codec(), later.signingKeys());
+    retired = !later.kafka().equals(session.kafka()) || !later.topics().equals(session.topics());
+  }
 
-/** Asks for a new intake after the current step; for other threads. */
-void retire() { retired = true; }
+  /** Whether a new intake must take over. */
+  boolean isRetired() {
+    return retired;
+  }
 
-boolean isRetired() { return retired; }
-
-/** Makes {@link #step} throw Kafka's {@code WakeupException}; for other threads. */
+  /** Makes {@link #step} throw Kafka's {@code WakeupException}; for other threads. */
   void wakeUp() {
     consumer.wakeup();
   }
@@ -209,6 +214,10 @@ boolean isRetired() { return retired; }
             consumer.beginningOffsets(List.of(partition), BROKER_TIMEOUT).get(partition)));
   }
 
+  private String source() {
+    return partition + "@" + session.jobsId();
+  }
+
   private void seek(long offset) {
     consumer.seek(partition, offset);
     position = offset;
@@ -217,8 +226,7 @@ boolean isRetired() { return retired; }
   private void keepBookmark() {
     bookmarkedAt = clock.now();
     try {
-      journal.advance(
-          new Bookmark(partition.toString(), Math.min(position, backlog.firstOffset())));
+      journal.advance(new Bookmark(source(), Math.min(position, backlog.firstOffset())));
     } catch (IOException e) {
       LOG.debug("The bookmark was not saved", e);
     }
