@@ -51,10 +51,12 @@ import org.apache.kafka.common.resource.ResourceType;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 
 /**
  * A master for the API and one for the work, with no more rights than {@code cluster.init} prints.
  */
+@EnabledIfSystemProperty(named = "brine.slow", matches = "true")
 class ClusterIT {
   private static final Topics TOPICS = new Topics("test-", 2, 1);
 

@@ -32,6 +32,9 @@ import org.apache.kafka.clients.producer.Producer;
 public final class Maintenance {
   private final MasterConfig config;
 
+  /** Made before any record, since loading it tells Avro to trust the generated classes. */
+  private final AvroCodec withoutRegistry = AvroCodec.inMemory();
+
   private Maintenance(MasterConfig config) {
     this.config = config;
   }
@@ -152,7 +155,7 @@ public final class Maintenance {
   }
 
   private <T> T connected(Map<String, String> connection, BiFunction<Bus, Administration, T> work) {
-    Bus bus = new Bus(config.kafka().topics(), AvroCodec.inMemory(), connection);
+    Bus bus = new Bus(config.kafka().topics(), withoutRegistry, connection);
     try (Administration administration = new Administration(bus)) {
       return work.apply(bus, administration);
     }
