@@ -40,6 +40,7 @@ final class Jobs {
     RolloutOrder order;
     try {
       order = RolloutOrder.of(targets(turn, call, id), call.getRollout(), turn.fleet);
+      requireGroups(turn, call, order);
     } catch (BrineException malformed) {
       Steps.finish(turn, step, Ending.failed(String.valueOf(malformed.getMessage())));
       return;
@@ -79,6 +80,17 @@ final class Jobs {
       turn.events.batch("new", job, roster);
     }
     proceed(turn, job);
+  }
+
+  /** A misspelt grain would make one group of all the targets. A retry may have only such left. */
+  private static void requireGroups(Turn turn, RemoteCall call, RolloutOrder order) {
+    String grain = call.getRollout() == null ? "" : call.getRollout().getBy();
+    if (!grain.isEmpty()
+        && call.getExcluded().isEmpty()
+        && !order.minions().isEmpty()
+        && order.minions().stream().allMatch(minion -> turn.fleet.grain(minion, grain).isEmpty())) {
+      throw new BrineException("No target has the grain '" + grain + "' that batch_by names");
+    }
   }
 
   private static List<String> targets(Turn turn, RemoteCall call, String id) {

@@ -16,6 +16,6 @@ public record NumberedFleet(int size) implements Fleet {
 
   @Override
   public String grain(String minion, String path) {
-    return "rack" + Integer.parseInt(minion.substring(1)) % 2;
+    return path.equals("rack") ? "rack" + Integer.parseInt(minion.substring(1)) % 2 : "";
   }
 }

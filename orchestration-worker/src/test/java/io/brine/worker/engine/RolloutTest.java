@@ -75,6 +75,16 @@ class RolloutTest {
   }
 
   @Test
+  void aGrainThatNoTargetHasStartsNothing() {
+    Partition misspelt = new Partition(4);
+    misspelt.command(
+        Work.request("1", Work.call("*").setRollout(Work.window(4).setBy("rak").build()).build())
+            .build());
+    assertThat(misspelt.sent()).isEmpty();
+    assertThat(misspelt.statuses).containsEntry("1", RunStatus.FAILED);
+  }
+
+  @Test
   void aSpreadDoesNotCatchUpInABurst() {
     Partition partition = roll(10, Rollout.newBuilder().setSpreadMillis(100_000));
     partition.elapse(10_000);
