@@ -90,19 +90,16 @@ train() {
     run minion brine-call --out=json grains.items
 }
 
-# archive ROLE COMMAND: the launcher supplies the class path.
-archive() {
-  cat "$work/$1".*.classes | sed 's/ id: [0-9]*$//' | awk '!/^#/ && !seen[$0]++' >"$work/list"
-  BRINE_JAVA_OPTS="-Xshare:dump -XX:SharedClassListFile=$work/list -XX:SharedArchiveFile=$work/archive" \
-    "$bin/$2" >>"$work/log" 2>&1 &&
-    chmod 644 "$work/archive" &&
-    mv "$work/archive" "$archives/$1.jsa"
+# The packages carry these lists, and make their archives when they are installed.
+list_classes() {
+  for role in client minion master; do
+    cat "$work/$role".*.classes | sed 's/ id: [0-9]*$//' | awk '!/^#/ && !seen[$0]++' >"$archives/$role.classes"
+  done
 }
 
 rm -rf "$archives"
 mkdir -p "$archives"
-if train && stop_daemons &&
-  archive client brine && archive minion brine-minion && archive master brine-master; then
+if train && stop_daemons && list_classes && "$bin/brine-archive-classes" >>"$work/log" 2>&1; then
   echo "Made the class archives in cli/target/cds"
 else
   echo "[WARNING] The class archives are incomplete, so commands will start more slowly:" >&2

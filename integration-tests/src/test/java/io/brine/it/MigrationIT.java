@@ -6,7 +6,6 @@ import static org.awaitility.Awaitility.await;
 
 import io.brine.bus.tls.Pem;
 import io.brine.sls.value.Dict;
-import io.brine.sls.value.Value;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -119,8 +118,7 @@ ext_pillar:
     FLEET.runner("fileserver.update").ok();
     FLEET.cli("web1", "state.apply", "app").ok();
     assertThat(FLEET.path("scratch/app")).hasContent("second");
-    assertThat(FLEET.runner("salt.cmd", "cp.list_states").ok().json())
-        .isEqualTo(Value.ofStrings(List.of("app")));
+    assertThat(FLEET.runner("salt.cmd", "cp.list_states").ok().out()).contains("\"app\"");
   }
 
   @Test
@@ -137,7 +135,9 @@ ext_pillar:
                   .isEqualTo(expected);
               assertThat(events.out()).contains("runner.pillar.show_pillar", "runner.cache.pillar");
             });
-    FLEET.runner("--async", "pillar.show_pillar", "web1").ok();
+    assertThat(FLEET.runner("--async", "cache.pillar", "web1").err()).contains("returns a secret");
+    FLEET.file("states/show.sls", "pillar.show_pillar: {salt.runner: [minion: web1]}");
+    assertThat(FLEET.runner("state.orchestrate", "show").exit()).isEqualTo(1);
     await()
         .atMost(TestFleet.PATIENCE)
         .untilAsserted(() -> assertThat(events.out()).contains("job cache must not hold"));

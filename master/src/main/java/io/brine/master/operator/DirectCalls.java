@@ -32,15 +32,12 @@ record DirectCalls(Runners runners, Runners wheel, EventSink events) {
           "key.client",
           "auth.new_password",
           "auth.mk_token",
-          "pillar.show_pillar",
-          "cache.pillar",
-          "sdb.get",
           "state.orchestrate_show_sls",
           "state.orch_show_sls");
 
   /** The return of a call that no command waits for is stored in Kafka and published. */
   static void requireNoSecret(String function) {
-    if (SECRET_RETURNS.contains(function)) {
+    if (isSecret(function)) {
       throw new BrineException(
           "'" + function + "' returns a secret, so it cannot run in the background");
     }
@@ -74,10 +71,13 @@ record DirectCalls(Runners runners, Runners wheel, EventSink events) {
         table(client).run(function, arguments, new RunnerCall(jid, cause, new Listener(frames)));
     frames.send(frame(function, outcome).put("call_id", jid));
     frames.flush();
-    boolean secret = SECRET_RETURNS.contains(function) || Runners.CONFIDENTIAL.contains(function);
-    Value returned = secret ? None.NONE : fitting(outcome.value());
+    Value returned = isSecret(function) ? None.NONE : fitting(outcome.value());
     events.publish(
         tag + "/ret", data.put("return", returned).put("success", outcome.success()), cause);
+  }
+
+  private static boolean isSecret(String function) {
+    return SECRET_RETURNS.contains(function) || Runners.CONFIDENTIAL.contains(function);
   }
 
   private Runners table(MasterClient client) {
