@@ -146,7 +146,9 @@ record BrokerSettings(
     properties.put("group.min.session.timeout.ms", "1000");
     properties.put("controller.quorum.append.linger.ms", "0");
     properties.put("transaction.abort.timed.out.transaction.cleanup.interval.ms", "1000");
-    // After a crash the broker waits out its own old session.
+    // The default would add 20 ms to each transaction that follows closely on another.
+properties.put("add.partitions.to.txn.retry.backoff.ms", "1");
+// After a crash the broker waits out its own old session.
     properties.put("broker.session.timeout.ms", "2000");
     properties.put("broker.heartbeat.interval.ms", "500");
     // A whole fleet reconnects at once after a restart.
