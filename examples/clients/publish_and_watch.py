@@ -30,32 +30,42 @@ def kafka_settings(directory):
 
 
 def registry(directory):
-    return SchemaRegistryClient({
-        "url": (directory / "registry.url").read_text().strip(),
-        "ssl.ca.location": str(directory / "ca.crt"),
-        "ssl.certificate.location": str(directory / "client.crt"),
-        "ssl.key.location": str(directory / "client.key"),
-    })
+    return SchemaRegistryClient(
+        {
+            "url": (directory / "registry.url").read_text().strip(),
+            "ssl.ca.location": str(directory / "ca.crt"),
+            "ssl.certificate.location": str(directory / "client.crt"),
+            "ssl.key.location": str(directory / "client.key"),
+        }
+    )
 
 
 def publish(directory, tag, data):
     serialize = AvroSerializer(registry(directory), json.dumps(SCHEMA))
     producer = Producer(kafka_settings(directory) | {"enable.idempotence": True})
-    producer.produce(INBOX, serialize({"tag": tag, "data": data}, SerializationContext(INBOX, MessageField.VALUE)))
+    producer.produce(
+        INBOX,
+        serialize({"tag": tag, "data": data}, SerializationContext(INBOX, MessageField.VALUE)),
+    )
     if producer.flush(60):
         sys.exit("Kafka did not take the event")
 
 
 def watch(directory, tag):
     deserialize = AvroDeserializer(registry(directory))
-    consumer = Consumer(kafka_settings(directory) | {"group.id": f"watch-{uuid.uuid4()}", "auto.offset.reset": "earliest"})
+    consumer = Consumer(
+        kafka_settings(directory)
+        | {"group.id": f"watch-{uuid.uuid4()}", "auto.offset.reset": "earliest"}
+    )
     consumer.subscribe([EVENTS])
     deadline = time.monotonic() + 60
     try:
         while time.monotonic() < deadline:
             message = consumer.poll(1)
             if message and not message.error():
-                event = deserialize(message.value(), SerializationContext(EVENTS, MessageField.VALUE))
+                event = deserialize(
+                    message.value(), SerializationContext(EVENTS, MessageField.VALUE)
+                )
                 if event["tag"] == tag:
                     return event
     finally:
