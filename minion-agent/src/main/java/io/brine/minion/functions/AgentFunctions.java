@@ -30,6 +30,7 @@ public final class AgentFunctions implements FunctionSource {
         BeaconFunctions.class,
         EventFunctions.class,
         HealthFunctions.class,
+        KeyFunctions.class,
         MineFunctions.class,
         JobFunctions.class,
         RefreshFunctions.class,
@@ -61,7 +62,7 @@ public final class AgentFunctions implements FunctionSource {
               case "beacons" -> FunctionSource.of(new BeaconFunctions(agent));
               case "event" -> FunctionSource.of(new EventFunctions(agent));
               case "health" -> FunctionSource.of(new HealthFunctions());
-              case "key" -> FunctionSource.of(new KeyFunctions(agent.keyDirectory()));
+              case "key" -> FunctionSource.of(new KeyFunctions(agent));
               case "mine" -> FunctionSource.of(new MineFunctions(agent));
               case "saltutil" ->
                   FunctionSource.of(new JobFunctions(agent), new RefreshFunctions(agent));

@@ -11,7 +11,7 @@ import java.security.PublicKey;
 import java.util.function.Function;
 
 /** Fingerprints to compare with what {@code brine-key} shows, before a key is accepted. */
-record KeyFunctions(Path directory) {
+record KeyFunctions(Agent agent) {
   @Exposed(
       name = "key.finger",
       doc = "The fingerprint of this minion's key; empty until it has one.")
@@ -32,7 +32,7 @@ record KeyFunctions(Path directory) {
       throw new BrineException(
           "hash_type '" + hashType + "' is not supported: fingerprints are sha256");
     }
-    Path file = directory.resolve(name);
+    Path file = agent.keyDirectory().resolve(name);
     try {
       return KeyFiles.read(file).map(reader).map(Pem::fingerprint).orElse("");
     } catch (UncheckedIOException | IllegalArgumentException e) {
