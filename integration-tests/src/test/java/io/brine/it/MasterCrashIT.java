@@ -1,0 +1,82 @@
+package io.brine.it;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+/**
+ * Kills the master with SIGKILL while 200 runs of five steps are under way: three times, or 20 with
+ * {@code -Dbrine.full=true}. The seed, {@code -Dbrine.seed}, picks how many effects there are at
+ * each kill.
+ */
+class MasterCrashIT {
+  private static final int RUNS = 200;
+  private static final int STEPS = 5;
+  private static final int KILLS = Boolean.getBoolean("brine.full") ? 20 : 3;
+
+  /** It has few slots, so that the work outlasts the kills and some runs are queued at each. */
+  @RegisterExtension
+  static final TestFleet FLEET =
+      new TestFleet()
+          .master("max_runs_per_partition: 2")
+          .minion("m0", "")
+          .minion("m1", "")
+          .file(
+              "states/five.sls",
+              """
+          {% for step in range(5) %}
+          step-{{ step }}:
+            salt.function: [{name: cmd.run}, {tgt: m{{ step % 2 }} }, {arg: ['echo {{ pillar.n }} {{ step }} >> @ROOT@/scratch/effects']}]
+          {% endfor %}
+          """);
+
+  private final Operator operator = new Operator(FLEET);
+
+  @Test
+  void everyStepTakesEffectExactlyOnce() throws IOException {
+    operator.runner("dispatch.pause");
+    List<String> jids = new ArrayList<>();
+    for (int n = 0; n < RUNS; n++) {
+      jids.add(operator.submit("state.orchestrate", "five", "pillar={n: " + n + "}"));
+    }
+    operator.runner("dispatch.resume");
+
+    for (int effects :
+        new Random(Long.getLong("brine.seed", 1))
+            .ints(KILLS, 1, RUNS * STEPS * 8 / 10)
+            .sorted()
+            .toArray()) {
+      int sinceLastKill = operator.lines("effects").size() + 1;
+      await()
+          .pollInterval(Duration.ofMillis(10))
+          .atMost(TestFleet.PATIENCE)
+          .until(() -> operator.lines("effects").size() >= Math.max(effects, sinceLastKill));
+      assertThat(operator.lines("effects"))
+          .as("work is left at each kill")
+          .hasSizeLessThan(RUNS * STEPS);
+      operator.crashMaster();
+    }
+
+    for (String jid : jids) {
+      assertThat(operator.ending(jid)).as("%s", operator.status(jid)).isEqualTo("succeeded");
+    }
+    Map<String, List<String>> byRun =
+        operator.lines("effects").stream()
+            .collect(
+                Collectors.groupingBy(
+                    line -> line.substring(0, line.indexOf(' ')),
+                    Collectors.mapping(
+                        line -> line.substring(line.indexOf(' ') + 1), Collectors.toList())));
+    assertThat(byRun).hasSize(RUNS);
+    assertThat(byRun.values()).containsOnly(List.of("0", "1", "2", "3", "4"));
+  }
+}
