@@ -3,6 +3,7 @@ package io.brine.master.broker;
 import io.brine.bus.Topics;
 import io.brine.bus.tls.Pem;
 import io.brine.bus.tls.Tls;
+import io.brine.master.config.ConnectionBudget;
 import io.brine.master.config.Network;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -147,12 +148,15 @@ record BrokerSettings(
     properties.put("controller.quorum.append.linger.ms", "0");
     properties.put("transaction.abort.timed.out.transaction.cleanup.interval.ms", "1000");
     // The default would add 20 ms to each transaction that follows closely on another.
-properties.put("add.partitions.to.txn.retry.backoff.ms", "1");
-// After a crash the broker waits out its own old session.
+    properties.put("add.partitions.to.txn.retry.backoff.ms", "1");
+    // After a crash the broker waits out its own old session.
     properties.put("broker.session.timeout.ms", "2000");
     properties.put("broker.heartbeat.interval.ms", "500");
     // A whole fleet reconnects at once after a restart.
     properties.put("socket.listen.backlog.size", "4096");
+    properties.put(
+        "listener.name.fleet.max.connections",
+        Integer.toString(ConnectionBudget.ofThisProcess().broker()));
     // Brine's groups must keep their place through any outage that the topics outlast.
     properties.put("offsets.retention.minutes", Long.toString(Duration.ofDays(90).toMinutes()));
   }

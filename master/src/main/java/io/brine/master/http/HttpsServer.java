@@ -2,6 +2,7 @@ package io.brine.master.http;
 
 import io.brine.bus.protocol.Messages;
 import io.brine.bus.protocol.Protocol;
+import io.brine.master.config.ConnectionBudget;
 import io.brine.master.config.Network;
 import io.brine.master.registry.RegistryApi;
 import io.brine.master.trust.Identity;
@@ -13,13 +14,16 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Predicate;
 import javax.net.ssl.SSLContext;
+import org.eclipse.jetty.http.HttpHeader;
 import org.eclipse.jetty.http.HttpStatus;
 import org.eclipse.jetty.io.EndPoint;
 import org.eclipse.jetty.server.Handler;
 import org.eclipse.jetty.server.HttpConfiguration;
 import org.eclipse.jetty.server.HttpConnectionFactory;
+import org.eclipse.jetty.server.NetworkConnectionLimit;
 import org.eclipse.jetty.server.Request;
 import org.eclipse.jetty.server.Response;
 import org.eclipse.jetty.server.SecureRequestCustomizer;
@@ -45,6 +49,10 @@ public final class HttpsServer implements AutoCloseable {
   private static final Duration STRANGER_IDLE = Duration.ofSeconds(30);
 
   private final Server server = new Server(threads());
+  private final ConnectionBudget descriptors = ConnectionBudget.ofThisProcess();
+  private final NetworkConnectionLimit connections =
+      new NetworkConnectionLimit(descriptors.https(), server);
+  private final AtomicBoolean warnedOfCrowding = new AtomicBoolean();
   private final Semaphore budget = new Semaphore(2 * Messages.MAX_BYTES);
   private final ExecutorService enrolling =
       queue("brine-enrol", ENROLMENT_THREADS, WAITING_ENROLMENTS);
@@ -86,6 +94,7 @@ public final class HttpsServer implements AutoCloseable {
     connector.setAcceptQueueSize(ACCEPT_BACKLOG);
     connector.setIdleTimeout(STRANGER_IDLE.toMillis());
     server.addConnector(connector);
+    server.addBean(connections);
     server.setHandler(new Dispatcher());
     try {
       server.start();
@@ -116,6 +125,17 @@ public final class HttpsServer implements AutoCloseable {
     return Identity.ofSubject(certificate.getSubjectX500Principal().getName())
         .filter(isCurrent)
         .map(identity -> new Route.Caller(identity, certificate));
+  }
+
+  private boolean isCrowded() {
+    boolean crowded = connections.getNetworkConnectionCount() > descriptors.httpsKeptOpen();
+    if (crowded && !warnedOfCrowding.getAndSet(true)) {
+      LOG.warn(
+          "More than {} minions are connected, so the others reconnect for each request, which is slow. Raise the limit of {} open files",
+          descriptors.httpsKeptOpen(),
+          descriptors.descriptors());
+    }
+    return crowded;
   }
 
   private static void keepAlive(Request request) {
@@ -150,6 +170,9 @@ public final class HttpsServer implements AutoCloseable {
     @Override
     public boolean handle(Request request, Response response, Callback callback) {
       Exchange exchange = new Exchange(request, response, callback, budget);
+      if (isCrowded()) {
+        response.getHeaders().put(HttpHeader.CONNECTION, "close");
+      }
       String path = request.getHttpURI().getPath();
       Optional<Route> route = path.startsWith("/v1/") ? minionRoutes.find(path) : registryRoute;
       Optional<Route.Caller> caller = callerOf(request);
