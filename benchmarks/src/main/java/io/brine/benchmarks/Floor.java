@@ -4,9 +4,6 @@ import io.brine.bus.AvroCodec;
 import io.brine.bus.Bus;
 import io.brine.bus.Topics;
 import io.brine.master.broker.EmbeddedBroker;
-import io.brine.master.config.MasterConfig;
-import io.brine.master.trust.Authority;
-import io.brine.sls.config.Config;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
@@ -39,14 +36,9 @@ public final class Floor {
 
   public static void main(String[] unused) throws Exception {
     Rig.silenceLibraries();
-    try (Rig rig = new Rig("")) {
-      MasterConfig config = MasterConfig.of(Config.load(rig.path("etc"), "master"));
-      Authority authority = Authority.open(config.keys().directory());
-      try (EmbeddedBroker broker =
-          EmbeddedBroker.start(
-              config, authority.serve(config.network().names()), authority.certificate())) {
-        measure(new Bus(Topics.DEFAULT, AvroCodec.inMemory(), broker.connection()));
-      }
+    try (Rig rig = new Rig("");
+        EmbeddedBroker broker = rig.startBroker()) {
+      measure(new Bus(Topics.DEFAULT, AvroCodec.inMemory(), broker.connection()));
     }
   }
 

@@ -1,7 +1,11 @@
 package io.brine.benchmarks;
 
 import ch.qos.logback.classic.Level;
+import io.brine.master.broker.EmbeddedBroker;
+import io.brine.master.config.MasterConfig;
+import io.brine.master.trust.Authority;
 import io.brine.modules.fs.Trees;
+import io.brine.sls.config.Config;
 import io.brine.sls.value.Dict;
 import io.brine.sls.value.Json;
 import io.brine.sls.value.None;
@@ -101,8 +105,13 @@ final class Rig implements AutoCloseable {
 
   /** Starts {@code brine-master} or {@code brine-minion}, with its output in NAME.log. */
   Process launch(String command) throws IOException {
+    return launch(command, "etc");
+  }
+
+  /** The same with another directory of config files. */
+  Process launch(String command, String config) throws IOException {
     Process daemon =
-        new ProcessBuilder(words(command))
+        new ProcessBuilder(words(command, config))
             .redirectErrorStream(true)
             .redirectOutput(ProcessBuilder.Redirect.appendTo(path(command + ".log").toFile()))
             .start();
@@ -112,7 +121,7 @@ final class Rig implements AutoCloseable {
 
   /** Starts a command whose output nobody reads. */
   Process stalled(String name, String... arguments) throws IOException {
-    List<String> words = words(name);
+    List<String> words = words(name, "etc");
     words.addAll(List.of(arguments));
     Process command = new ProcessBuilder(words).start();
     daemons.add(command);
@@ -127,7 +136,7 @@ final class Rig implements AutoCloseable {
 
   /** What a command prints as JSON, or None if it failed. */
   Value run(String name, String... arguments) throws IOException, InterruptedException {
-    List<String> words = words(name);
+    List<String> words = words(name, "etc");
     words.add("--out=json");
     words.addAll(List.of(arguments));
     Process command =
@@ -136,17 +145,33 @@ final class Rig implements AutoCloseable {
     return command.waitFor() == 0 ? Json.parse(output) : None.NONE;
   }
 
-  @Override
-  public void close() throws IOException {
+  void awaitMaster() throws IOException, InterruptedException {
+    await("the master", Duration.ofMinutes(2), () -> !run("brine-run", "dispatch.status").isNone());
+  }
+
+  /** The master's broker, in this process and without the master. */
+  EmbeddedBroker startBroker() {
+    MasterConfig config = MasterConfig.of(Config.load(path("etc"), "master"));
+    Authority authority = Authority.open(config.keys().directory());
+    return EmbeddedBroker.start(
+        config, authority.serve(config.network().names()), authority.certificate());
+  }
+
+  void killDaemons() {
     for (Process daemon : daemons) {
       List<ProcessHandle> descendants = daemon.descendants().toList();
       daemon.destroyForcibly().onExit().join();
       descendants.forEach(ProcessHandle::destroyForcibly);
     }
+  }
+
+  @Override
+  public void close() throws IOException {
+    killDaemons();
     Trees.remove(root);
   }
 
-  private List<String> words(String command) {
-    return new ArrayList<>(List.of(bin.resolve(command).toString(), "-c", path("etc").toString()));
+  private List<String> words(String command, String config) {
+    return new ArrayList<>(List.of(bin.resolve(command).toString(), "-c", path(config).toString()));
   }
 }

@@ -56,10 +56,7 @@ public final class Swarm {
   }
 
   private void measure(SimulatedMinions minions) throws IOException, InterruptedException {
-    Rig.await(
-        "the master",
-        Duration.ofMinutes(2),
-        () -> !rig.run("brine-run", "dispatch.status").isNone());
+    rig.awaitMaster();
     System.out.printf(
         Locale.ROOT,
         "%d minions%n%-18s %8s %14s %10s%n",
@@ -108,10 +105,7 @@ public final class Swarm {
   }
 
   private void ping(String... options) throws IOException, InterruptedException {
-    Rig.await(
-        "the master",
-        Duration.ofMinutes(2),
-        () -> !rig.run("brine-run", "dispatch.status").isNone());
+    rig.awaitMaster();
     List<String> words = new ArrayList<>(List.of(options));
     words.addAll(List.of("--static", "-t", "900", "*", "test.ping"));
     if (!(rig.run("brine", words.toArray(String[]::new)) instanceof Dict answers)
