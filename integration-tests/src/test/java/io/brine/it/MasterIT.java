@@ -60,11 +60,11 @@ class MasterIT {
 
   @Test
   void aKeyWaitsIsAcceptedAndStopsWorkingOnOpenConnectionsWhenDeleted() {
-    ScriptedMinion minion = ScriptedMinion.of(FLEET, "new é");
+    ScriptedMinion minion = ScriptedMinion.of(FLEET, "new-é");
     assertFails(Kind.NOT_ACCEPTED, minion::connect);
     monitor.event(
         "salt/auth",
-        data -> data.text("id", "").equals("new é") && data.text("act", "").equals("pend"));
+        data -> data.text("id", "").equals("new-é") && data.text("act", "").equals("pend"));
     assertThat(FLEET.key("-f", "new*").ok().out())
         .contains(MinionKeys.open(minion.keyDirectory()).fingerprint());
 

@@ -217,6 +217,7 @@ class HttpApiIT {
 
   @Test
   void tracesAChangeBackToItsEvent() throws Exception {
+    WebFleet.release(admin, "earlier");
     String jid = WebFleet.release(admin, "traced");
     String tree = FLEET.spawn("brine-run", TestFleet.MASTER, "jobs.trace", jid).finish().ok().out();
     assertThat(tree)
