@@ -10,11 +10,11 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import org.apache.avro.Schema;
-import org.apache.avro.generic.GenericData;
 import org.apache.avro.generic.GenericDatumReader;
 import org.apache.avro.io.BinaryDecoder;
 import org.apache.avro.io.DatumReader;
 import org.apache.avro.io.DatumWriter;
+import org.apache.avro.io.Decoder;
 import org.apache.avro.io.DecoderFactory;
 import org.apache.avro.io.Encoder;
 import org.apache.avro.io.EncoderFactory;
@@ -46,6 +46,18 @@ public final class AvroCodec {
   private record Writer(int id, DatumWriter<SpecificRecord> datum) {}
 
   private record Reading(int id, Class<?> type) {}
+
+  /** Converts while it reads, so that a record that nests too deeply is refused like any other. */
+  private static final class JsonText extends GenericDatumReader<Object> {
+    JsonText(Schema written) {
+      super(written);
+    }
+
+    @Override
+    public Object read(Object reuse, Decoder in) throws IOException {
+      return PlainJson.of(getSchema(), super.read(reuse, in)).toString();
+    }
+  }
 
   private final SchemaRegistry registry;
   private final Map<Class<?>, Writer> writers = new ConcurrentHashMap<>();
@@ -91,7 +103,7 @@ public final class AvroCodec {
 
   /** Reads a record of any registered schema as plain JSON, with no wrappers around unions. */
   public String decodeAsJson(byte[] bytes) {
-    return GenericData.get().toString(read(bytes, Object.class, GenericDatumReader::new));
+    return read(bytes, JsonText.class, JsonText::new).toString();
   }
 
   /** For Kafka's clients and Streams; null stays null. */

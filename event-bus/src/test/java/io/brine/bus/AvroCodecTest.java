@@ -35,7 +35,7 @@ class AvroCodecTest {
     byte[] bytes = HexFormat.of().parseHex("0000000001" + "0e" + "0261");
 
     assertThat(codec.decode(bytes, InboxEvent.class)).isEqualTo(new InboxEvent("a", "{}", ""));
-    assertThat(codec.decodeAsJson(bytes)).isEqualTo("{\"extra\": 7, \"tag\": \"a\"}");
+    assertThat(codec.decodeAsJson(bytes)).isEqualTo("{\"extra\":7,\"tag\":\"a\"}");
   }
 
   @Test

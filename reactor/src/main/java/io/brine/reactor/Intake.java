@@ -22,6 +22,7 @@ import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.util.List;
 import java.util.UUID;
+import java.util.stream.Collectors;
 
 /**
  * Makes verified events of what comes in. A {@link BadRecordException} says why a record is none.
@@ -74,10 +75,25 @@ final class Intake {
     return new Published(event, !id.isEmpty());
   }
 
-  Event outside(OutsideTopic topic, String key, byte[] bytes, long time, String traceparent) {
+  Event outside(OutsideTopic topic, byte[] key, byte[] bytes, long time, String traceparent) {
     Value payload = payload(bytes);
     Dict data = payload instanceof Dict mapping ? mapping : new Dict().put("value", payload);
-    return fromOutside(topic.tagOf(key, data), data, time, traceparent);
+    return fromOutside(topic.tagOf(() -> keyText(key), data), data, time, traceparent);
+  }
+
+  /** An Avro record, as Kafka Connect writes for a primary key, gives its values as a path. */
+  private String keyText(byte[] key) {
+    if (!AvroCodec.isFramed(key)) {
+      return new String(key, UTF_8);
+    }
+    try {
+      Value decoded = payload(key);
+      return decoded instanceof Dict fields
+          ? fields.entries().values().stream().map(Value::toString).collect(Collectors.joining("/"))
+          : decoded.toString();
+    } catch (BadRecordException e) {
+      throw new BadRecordException("its key is unreadable: " + e.getMessage(), e);
+    }
   }
 
   /** The master that took it from the minion has checked its tag and its sender. */

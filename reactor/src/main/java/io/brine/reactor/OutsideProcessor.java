@@ -1,5 +1,7 @@
 package io.brine.reactor;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.brine.bus.Traces;
 import java.util.Map;
 import java.util.Objects;
@@ -14,7 +16,7 @@ import org.apache.kafka.streams.processor.api.Record;
  * back. It has no store, so those topics may come and go with any number of partitions.
  */
 @SuppressWarnings("NullAway.Init") // Streams calls init before anything else.
-final class OutsideProcessor implements Processor<String, byte[], String, byte[]> {
+final class OutsideProcessor implements Processor<byte[], byte[], String, byte[]> {
   static final String NAME = "translate";
 
   private final ReactorTopology parts;
@@ -36,16 +38,18 @@ final class OutsideProcessor implements Processor<String, byte[], String, byte[]
   }
 
   @Override
-  public void process(Record<String, byte[]> input) {
+  public void process(Record<byte[], byte[]> input) {
     // A tombstone of a compacted topic is no event.
     if (input.value() != null) {
+      byte[] key = input.key() == null ? new byte[0] : input.key();
+      Record<String, byte[]> readable = input.withKey(new String(key, UTF_8));
       outlet.handle(
-          input, place -> translate(Objects.requireNonNull(topics.get(place.topic())), input));
+          readable,
+          place -> translate(Objects.requireNonNull(topics.get(place.topic())), key, readable));
     }
   }
 
-  private void translate(OutsideTopic topic, Record<String, byte[]> input) {
-    String key = input.key() == null ? "" : input.key();
+  private void translate(OutsideTopic topic, byte[] key, Record<String, byte[]> input) {
     outlet.publish(
         intake.outside(
             topic, key, input.value(), outlet.timeOf(input), Traces.read(input.headers())));

@@ -7,6 +7,7 @@ import io.brine.sls.value.Value;
 import io.brine.sls.yaml.KeyPath;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -55,19 +56,20 @@ record OutsideTopic(String name, String tag) {
     return new OutsideTopic(entry.text("topic", ""), tag);
   }
 
-  /** What is missing from a record is left empty. */
-  String tagOf(String key, Dict data) {
+  /** What is missing from a record is left empty. The key is read only if the tag holds it. */
+  String tagOf(Supplier<String> key, Dict data) {
     return PLACEHOLDER
         .matcher(tag)
         .replaceAll(found -> Matcher.quoteReplacement(fill(found.group(1), key, data)));
   }
 
-  private String fill(String placeholder, String key, Dict data) {
+  private String fill(String placeholder, Supplier<String> key, Dict data) {
     if (placeholder.startsWith(DATA)) {
       return KeyPath.find(data, Value.of(placeholder.substring(DATA.length())), ".")
+          .filter(value -> !value.isNone())
           .map(Value::toString)
           .orElse("");
     }
-    return placeholder.equals("key") ? key : name;
+    return placeholder.equals("key") ? key.get() : name;
   }
 }

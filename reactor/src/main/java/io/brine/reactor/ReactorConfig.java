@@ -51,6 +51,11 @@ public final class ReactorConfig {
     return budget;
   }
 
+  /** The names in {@code reactor_topics}. */
+  public List<String> topicNames() {
+    return topics.stream().map(OutsideTopic::name).toList();
+  }
+
   List<OutsideTopic> topics() {
     return topics;
   }

@@ -65,7 +65,7 @@ record ReactorTopology(
           AutoOffsetReset.byDuration(FIRST_LOOK_BACK),
           "outside",
           TIMES,
-          new StringDeserializer(),
+          new ByteArrayDeserializer(),
           new ByteArrayDeserializer(),
           outsideTopics());
       topology.addProcessor(OutsideProcessor.NAME, () -> new OutsideProcessor(this), "outside");

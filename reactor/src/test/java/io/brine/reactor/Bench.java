@@ -6,6 +6,7 @@ import io.brine.bus.AvroCodec;
 import io.brine.bus.Bus;
 import io.brine.bus.Topic;
 import io.brine.bus.Topics;
+import io.brine.bus.registry.MemoryRegistry;
 import io.brine.schemas.Command;
 import io.brine.schemas.Event;
 import io.brine.schemas.MasterCall;
@@ -13,8 +14,10 @@ import io.brine.schemas.Request;
 import io.brine.sls.config.Config;
 import io.brine.sls.value.Dict;
 import io.brine.sls.value.Json;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -25,16 +28,21 @@ import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
+import org.apache.avro.Schema;
+import org.apache.avro.generic.GenericDatumReader;
+import org.apache.avro.generic.GenericDatumWriter;
+import org.apache.avro.io.DecoderFactory;
+import org.apache.avro.io.EncoderFactory;
 import org.apache.avro.specific.SpecificRecord;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.common.serialization.StringDeserializer;
-import org.apache.kafka.common.serialization.StringSerializer;
 import org.apache.kafka.streams.TopologyTestDriver;
 
 /** A reactor without a broker. {@code DIR} in its configuration stands for its directory. */
 final class Bench implements AutoCloseable {
-  final Bus bus = new Bus(Topics.DEFAULT, AvroCodec.inMemory(), Map.of());
+  private final MemoryRegistry registry = new MemoryRegistry();
+  final Bus bus = new Bus(Topics.DEFAULT, new AvroCodec(registry), Map.of());
   final FakeHost host;
   final ReactorConfig config;
   private final RuleRenderer renderer;
@@ -79,8 +87,27 @@ final class Bench implements AutoCloseable {
   }
 
   void send(String topic, String key, byte[] value) {
+    sendWithRawKey(topic, key == null ? null : key.getBytes(UTF_8), value);
+  }
+
+  /**
+   * Registers the schema, and writes the JSON, in Avro's own encoding, as Confluent's client would.
+   */
+  byte[] avro(String schemaText, String json) throws IOException {
+    Schema schema = new Schema.Parser().parse(schemaText);
+    Object datum =
+        new GenericDatumReader<>(schema).read(null, DecoderFactory.get().jsonDecoder(schema, json));
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    bytes.writeBytes(
+        ByteBuffer.allocate(5).putInt(1, registry.register(schema.getName(), schema)).array());
+    new GenericDatumWriter<>(schema)
+        .write(datum, EncoderFactory.get().directBinaryEncoder(bytes, null));
+    return bytes.toByteArray();
+  }
+
+  void sendWithRawKey(String topic, byte[] key, byte[] value) {
     driver
-        .createInputTopic(topic, new StringSerializer(), new ByteArraySerializer())
+        .createInputTopic(topic, new ByteArraySerializer(), new ByteArraySerializer())
         .pipeInput(key, value, now);
   }
 
