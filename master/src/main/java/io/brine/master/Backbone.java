@@ -10,6 +10,7 @@ import io.brine.master.broker.EmbeddedBroker;
 import io.brine.master.cluster.Administration;
 import io.brine.master.cluster.Charter;
 import io.brine.master.cluster.MinionAccounts;
+import io.brine.master.cluster.SiteTopics;
 import io.brine.master.cluster.TopicSetup;
 import io.brine.master.config.MasterConfig;
 import io.brine.master.events.EventPublisher;
@@ -56,13 +57,15 @@ record Backbone(
   private static final Duration FLUSH_TIMEOUT = Duration.ofSeconds(2);
 
   /** Returns with the fleet's view read to its end, and the embedded broker open to minions. */
-  static Backbone start(MasterConfig config, Parts parts) {
+  static Backbone start(MasterConfig config, SiteTopics siteTopics, Parts parts) {
     Authority authority = Authority.open(config.keys().directory());
     Tls.Credential credential = authority.serve(config.network().names());
     Optional<EmbeddedBroker> broker =
         config.kafka().embedded()
             ? Optional.of(
-                parts.add(EmbeddedBroker.start(config, credential, authority.certificate())))
+                parts.add(
+                    EmbeddedBroker.start(
+                        config, siteTopics.names(), credential, authority.certificate())))
             : Optional.empty();
 
     // The registry is itself a topic, so it is read through a bus that needs no registry.
@@ -73,6 +76,7 @@ record Backbone(
             broker.map(EmbeddedBroker::connection).orElse(config.kafka().cluster()));
     Administration administration = parts.add(new Administration(plain));
     String jobsId = new TopicSetup(administration, config.kafka()).ensure();
+    siteTopics.createMissing(administration);
     // With the embedded broker, nothing but a runner needs its thread and connection again.
     administration.close();
     Producer<String, byte[]> producer = plain.producer("brine-master");

@@ -6,6 +6,7 @@ import io.brine.bus.tls.Tls;
 import io.brine.master.access.Logins;
 import io.brine.master.cluster.ClusterRunner;
 import io.brine.master.cluster.Fencer;
+import io.brine.master.cluster.SiteTopics;
 import io.brine.master.config.MasterConfig;
 import io.brine.master.config.Network;
 import io.brine.master.config.Role;
@@ -128,7 +129,7 @@ public final class Master implements AutoCloseable {
     Path cache = config.host().cacheDirectory();
     Sources sources = parts.add(new Sources(git, config.host()));
     String instance = instanceName(cache.resolve("instance"), config.host().id());
-    Backbone backbone = Backbone.start(config, parts);
+    Backbone backbone = Backbone.start(config, SiteTopics.of(config, rules.topicNames()), parts);
     Operations operations = parts.add(new Operations(servicesOf(backbone, sources)));
     Pillars pillars =
         new Pillars(config.host(), sources.pillar(), backbone.fleet(), operations.templateCalls());

@@ -2,7 +2,6 @@ package io.brine.master.broker;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.brine.bus.Topics;
 import io.brine.bus.tls.KeyFiles;
 import io.brine.bus.tls.Tls;
 import io.brine.master.config.MasterConfig;
@@ -16,6 +15,7 @@ import java.security.cert.X509Certificate;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Predicate;
@@ -39,22 +39,24 @@ public final class EmbeddedBroker implements AutoCloseable {
   private final Gate gate;
   private final CompletableFuture<KafkaRaftServer> started = new CompletableFuture<>();
 
-  private EmbeddedBroker(BrokerSettings settings, Topics topics) {
+  private EmbeddedBroker(BrokerSettings settings, Permissions permissions) {
     this.settings = settings;
-    this.gate =
-        new Gate(new Permissions(topics), new CompletableFuture<>(), new CompletableFuture<>());
+    this.gate = new Gate(permissions, new CompletableFuture<>(), new CompletableFuture<>());
   }
 
   /** Returns once the master's own clients can connect. */
   public static EmbeddedBroker start(
-      MasterConfig config, Tls.Credential credential, X509Certificate authority) {
+      MasterConfig config,
+      Set<String> siteTopics,
+      Tls.Credential credential,
+      X509Certificate authority) {
     Path directory = config.dataDirectory().resolve("kafka");
     EmbeddedBroker broker;
     try {
       broker =
           new EmbeddedBroker(
               BrokerSettings.of(config.network(), KeyFiles.privateDirectory(directory)),
-              config.kafka().topics());
+              new Permissions(config.kafka().topics(), siteTopics));
     } catch (IOException e) {
       throw new BrineException(
           "Cannot prepare the embedded broker in "

@@ -4,11 +4,12 @@ import io.brine.bus.Topic;
 import io.brine.bus.Topics;
 import io.brine.master.trust.Identity;
 import java.util.List;
+import java.util.Set;
 import org.apache.kafka.common.acl.AclOperation;
 import org.apache.kafka.common.resource.ResourceType;
 
 /** What each kind of client may do on the embedded broker. Everything else is denied. */
-record Permissions(Topics topics) {
+record Permissions(Topics topics, Set<String> siteTopics) {
   private static final List<Topic> MONITORED =
       List.of(Topic.EVENTS, Topic.RUNS, Topic.DEAD_LETTERS);
 
@@ -18,7 +19,8 @@ record Permissions(Topics topics) {
           isTopic(Topic.JOBS, type, name)
               && (operation == AclOperation.READ || operation == AclOperation.DESCRIBE);
       case PUBLISHER ->
-          isTopic(Topic.INBOX, type, name)
+          (isTopic(Topic.INBOX, type, name)
+                  || (type == ResourceType.TOPIC && siteTopics.contains(name)))
               && (operation == AclOperation.WRITE || operation == AclOperation.DESCRIBE);
       case MONITOR -> allowMonitor(operation, type, name);
     };
