@@ -22,7 +22,13 @@ public record ManageRunner(MinionCalls minions, Runners wheel, MasterJobs jobs) 
       @Default("\"*\"") Value tgt,
       @Default("glob") String tgtType,
       @Nullable Value timeout,
-      @Nullable Value gatherJobTimeout) {}
+      @Nullable Value gatherJobTimeout) {
+    static Ping among(@Nullable Value subset) {
+      return subset == null
+          ? new Ping(Value.of("*"), "glob", null, null)
+          : new Ping(subset, "list", null, null);
+    }
+  }
 
   @Exposed(
       name = "manage.status",
@@ -60,6 +66,27 @@ public record ManageRunner(MinionCalls minions, Runners wheel, MasterJobs jobs) 
           .call(Arguments.of(new Dict().put("minions", down)), call);
     }
     return down;
+  }
+
+  @Exposed(
+      name = "manage.present",
+      aliases = {"manage.alived", "manage.joined", "manage.allowed", "manage.list_state"},
+      doc = "As manage.up, for all minions or for the IDs in subset.")
+  Value present(RunnerCall call, @Nullable Value subset) throws InterruptedException {
+    return up(call, Ping.among(subset));
+  }
+
+  @Exposed(
+      name = "manage.not_present",
+      aliases = {
+        "manage.not_alived",
+        "manage.not_joined",
+        "manage.not_allowed",
+        "manage.list_not_state"
+      },
+      doc = "As manage.down, for all minions or for the IDs in subset.")
+  Value notPresent(RunnerCall call, @Nullable Value subset) throws InterruptedException {
+    return down(call, false, Ping.among(subset));
   }
 
   @Exposed(

@@ -67,6 +67,17 @@ final class EventFunctions {
         extras.preload());
   }
 
+  @Exposed(
+      name = "event.fire",
+      doc = "As event.fire_master, since the master's bus is the only one.")
+  boolean fire(JobContext job, Value data, String tag) {
+    // Salt's documented way for a script to reach the master through the minion's own bus.
+    if (tag.equals("fire_master") && data instanceof Dict wrapped && wrapped.has("tag")) {
+      return fireMaster(job, wrapped.get("data", new Dict()), wrapped.text("tag", ""), null);
+    }
+    return fireMaster(job, data, tag, null);
+  }
+
   @Exposed(name = "event.fire_master", doc = "Sends an event with exactly this data to the master.")
   boolean fireMaster(JobContext job, Value data, String tag, @Nullable Dict preload) {
     Optional<String> refusal = Tags.refusalForMinion(job.host().id(), tag);
