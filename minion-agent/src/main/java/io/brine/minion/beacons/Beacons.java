@@ -110,7 +110,7 @@ public final class Beacons {
                   adopt(BeaconSpec.parse(name, definition, host.python()), before);
                 }
               } catch (BrineException e) {
-                LOG.error("{}. It will not run.", e.getMessage());
+                LOG.error("This beacon will not run. {}", e.getMessage());
               }
             });
     for (Watch gone : before.values()) {

@@ -1,5 +1,6 @@
 package io.brine.minion.beacons;
 
+import io.brine.bus.Stamps;
 import io.brine.modules.api.JobContext;
 import io.brine.sls.BrineException;
 import io.brine.sls.value.Dict;
@@ -7,8 +8,6 @@ import io.brine.sls.value.None;
 import io.brine.sls.value.Seq;
 import io.brine.sls.value.Value;
 import io.brine.sls.yaml.KeyPath;
-import java.time.LocalDateTime;
-import java.time.ZoneOffset;
 import java.util.List;
 
 /** Reports the results of {@code status} functions, whole or in part, at each poll. */
@@ -33,8 +32,7 @@ final class StatusBeacon implements Beacon {
         .forEach(
             (function, items) ->
                 data.put(function, pick(function, job.call("status." + function), items)));
-    return List.of(
-        new Dict().put("tag", LocalDateTime.now(ZoneOffset.UTC).toString()).put("data", data));
+    return List.of(new Dict().put("tag", Stamps.of(System.currentTimeMillis())).put("data", data));
   }
 
   private static Value pick(Value function, Value result, Value items) {
