@@ -51,7 +51,7 @@ final class Answer implements Frames {
     String jid = last.text("jid", last.text("call_id", ""));
     Value returned = last.get("return", None.NONE);
     return switch (command.client()) {
-      case "local" -> List.of(last.has("return") ? returned : returns);
+      case "local", "local_subset" -> List.of(last.has("return") ? returned : returns);
       case "local_batch" ->
           returns.keys().stream()
               .<Value>map(id -> new Dict().put(id, returns.get(id, None.NONE)))

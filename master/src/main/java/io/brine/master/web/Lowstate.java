@@ -18,7 +18,14 @@ import java.util.Objects;
 record Lowstate(String client, Dict request, boolean fullReturn) {
   static final List<String> CLIENTS =
       List.of(
-          "local", "local_async", "local_batch", "runner", "runner_async", "wheel", "wheel_async");
+          "local",
+          "local_async",
+          "local_batch",
+          "local_subset",
+          "runner",
+          "runner_async",
+          "wheel",
+          "wheel_async");
   private static final List<String> CREDENTIALS = List.of("username", "password", "eauth", "token");
 
   static Lowstate of(Dict written) {
@@ -51,6 +58,9 @@ record Lowstate(String client, Dict request, boolean fullReturn) {
       }
       if (client.equals("local_batch") && !rest.has("batch")) {
         rest.put("batch", "10%");
+      }
+      if (client.equals("local_subset") && !rest.has("subset")) {
+        rest.put("subset", 3);
       }
       request.putAll(rest);
     } else {

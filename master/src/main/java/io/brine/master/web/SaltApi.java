@@ -5,6 +5,7 @@ import io.brine.bus.Tags;
 import io.brine.bus.Traces;
 import io.brine.master.access.Logins;
 import io.brine.master.runners.RunnerCall;
+import io.brine.master.runners.Since;
 import io.brine.modules.api.CallResult;
 import io.brine.schemas.Cause;
 import io.brine.sls.value.Arguments;
@@ -14,6 +15,7 @@ import io.brine.sls.value.Seq;
 import io.brine.sls.value.Value;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -87,6 +89,7 @@ final class SaltApi {
       case "POST /minions" -> submit(call);
       case "GET /jobs" -> jobs(call, rest);
       case "GET /keys" -> keys(call, rest);
+      case "POST /keys" -> newKey(call);
       case "GET /events" -> events(call);
       case "POST /hook" -> hook(call, rest);
       case "GET /query" -> query(call, rest);
@@ -197,6 +200,31 @@ final class SaltApi {
     call.answer(200, new Dict().put("return", result.dict("data").get("return", None.NONE)));
   }
 
+  /** As for {@code /run}, the credentials may be in the body. */
+  private void newKey(WebCall call) throws IOException {
+    Dict given = commands(call).get(0);
+    if (!given.has("mid")) {
+      throw new Refusal(400, "A new key needs the minion's ID as 'mid'");
+    }
+    Dict command =
+        new Dict()
+            .put("client", "wheel")
+            .put("fun", "key.gen_accept")
+            .put("id_", given.text("mid", ""))
+            .put("force", given.get("force", Value.of(false)))
+            .put("keysize", given.get("keysize", None.NONE));
+    boolean inBody = given.has("username") || given.has("token");
+    Dict result =
+        (Dict)
+            run(List.of(command), written -> inBody ? credentials(call, given) : session(call))
+                .get(0);
+    Dict pair = result.dict("data").dict("return");
+    if (pair.isEmpty()) {
+      throw new Refusal(409, "That ID has an accepted key; force=true replaces it");
+    }
+    call.send(200, "application/x-tar", KeyArchive.of(pair));
+  }
+
   /** A browser's EventSource cannot set a header, so the token may be in the query. */
   private void events(WebCall call) throws IOException {
     Dict query = call.query();
@@ -206,6 +234,8 @@ final class SaltApi {
         Arguments.of(Value.of(query.text("tagmatch", "*")))
             .with("since", query.get("since", Value.of(Stamps.of(System.currentTimeMillis()))));
     services.gatekeeper().requireRunner("state.event", arguments, session.user(), session.grants());
+    // Once the stream is open, a wrong time could no longer be answered with a status.
+    Since.millis(arguments.keywords().text("since", ""), Clock.systemUTC());
     try (OutputStream out = call.open(200, "text/event-stream")) {
       services
           .runners()

@@ -1,5 +1,6 @@
 package io.brine.master.web;
 
+import io.brine.sls.BrineException;
 import io.brine.sls.value.Dict;
 import io.brine.sls.value.Json;
 import io.brine.sls.value.Value;
@@ -113,11 +114,21 @@ record WebCall(Request request, Response response, int maxBodyBytes) {
       return new Dict();
     }
     return switch (type) {
-      case "application/json", "text/plain" -> Json.parse(text);
+      case "application/json" -> Json.parse(text);
+      case "text/plain" -> jsonOrText(text);
       case "application/x-yaml", "application/yaml", "text/yaml" -> Yaml.load(text, "the request");
       case "application/x-www-form-urlencoded", "" -> form(text);
       default -> throw new Refusal(415, "Send JSON, YAML or a form, not " + type);
     };
+  }
+
+  /** Browsers label JSON as plain text, and webhooks send text that is just that. */
+  private static Value jsonOrText(String text) {
+    try {
+      return Json.parse(text);
+    } catch (BrineException notJson) {
+      return Value.of(text);
+    }
   }
 
   private static Dict form(String text) {

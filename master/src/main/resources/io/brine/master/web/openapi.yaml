@@ -82,6 +82,24 @@ paths:
       responses:
         '200': {$ref: '#/components/responses/Return'}
         default: {$ref: '#/components/responses/Error'}
+    post:
+      summary: Make a key pair for a minion and accept it
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [mid]
+              properties:
+                mid: {type: string}
+                force: {type: boolean}
+                keysize: {type: integer}
+      responses:
+        '200':
+          description: A tar file with minion.pem and minion.pub
+          content: {application/x-tar: {}}
+        default: {$ref: '#/components/responses/Error'}
   /keys/{id}:
     get:
       summary: One key's fingerprint
@@ -127,7 +145,7 @@ components:
       description: Other keys are rollout options for the local clients, and keywords for the rest.
       required: [fun]
       properties:
-        client: {type: string, enum: [local, local_async, local_batch, runner, runner_async, wheel, wheel_async]}
+        client: {type: string, enum: [local, local_async, local_batch, local_subset, runner, runner_async, wheel, wheel_async]}
         fun: {type: string}
         tgt: {oneOf: [{type: string}, {type: array, items: {type: string}}]}
         tgt_type: {type: string, default: glob}
