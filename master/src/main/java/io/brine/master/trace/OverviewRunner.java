@@ -184,6 +184,7 @@ public record OverviewRunner(JobCache cache, Control control, Fleet fleet) {
         .put("requires", requires)
         .put("approval", action instanceof Approval)
         .put("runs", Value.ofStrings(action instanceof Children ? state.getJids() : List.of()))
+        .put("jobs", Value.ofStrings(action instanceof Children ? List.of() : state.getJids()))
         .put("total", counts.total())
         .put("done", counts.done())
         .put("failed", counts.failed());

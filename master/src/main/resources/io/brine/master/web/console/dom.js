@@ -19,7 +19,9 @@ export const faint = (text) => html("p", { class: "faint" }, text);
 
 export const badge = (status) => html("span", { class: `status ${status}` }, status);
 
-export const time = (stamp) => (stamp ? new Date(`${stamp}Z`).toLocaleString() : "");
+/** In the browser's zone. The Swedish locale writes it as logs do: 2026-03-16 19:00:00. */
+export const time = (stamp) =>
+  stamp && html("time", { datetime: `${stamp}Z` }, new Date(`${stamp}Z`).toLocaleString("sv"));
 
 export function address(page, parameters = {}) {
   return `#${page}?${new URLSearchParams(Object.entries(parameters).filter(([, value]) => value || value === 0))}`;

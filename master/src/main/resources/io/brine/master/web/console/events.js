@@ -9,7 +9,7 @@ function entry({ tag, data }) {
   const details = html(
     "details",
     { class: "card" },
-    html("summary", {}, html("span", { class: "faint" }, `${time(data._stamp)} `), tag),
+    html("summary", {}, html("span", { class: "faint" }, time(data._stamp)), " ", tag),
   );
   const open = () =>
     details.append(

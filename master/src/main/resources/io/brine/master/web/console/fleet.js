@@ -2,7 +2,6 @@ import { query } from "./api.js";
 import { badge, field, filter, html, link, pager, table, time } from "./dom.js";
 import { live } from "./live.js";
 import { causeText } from "./run.js";
-import { runLink } from "./runs.js";
 
 const MINIONS = {
   Minion: ({ id }) => link(id, "minion", { id }),
@@ -17,8 +16,11 @@ const MINIONS = {
   Addresses: (row) => [row.ipv4].flat().slice(0, 4).join(", "),
 };
 
+// A job that the minion started by itself is no run, so it has no page.
+const jobLink = ({ jid, cause }, minion) =>
+  cause.source === "minion" ? jid : link(jid, "run", { jid, minion });
+
 const JOBS = {
-  Job: runLink,
   Returned: (job) => time(job.time),
   Function: (job) => String(job.fun),
   Result: (job) => badge(job.retcode ? "failed" : "succeeded"),
@@ -45,12 +47,13 @@ export function fleet(parameters, signal) {
 export function minion({ id }, signal) {
   // The history is a pass over all events, so it is read once and not polled.
   const history = query("jobs.history", { minion: id });
+  const columns = { Job: (job) => jobLink(job, id), ...JOBS };
   return [
     html("h1", {}, `What touched ${id}`),
     live(
       signal,
       () => history,
-      ({ rows }) => table(rows.toReversed(), JOBS, "It has returned no job that is still kept."),
+      ({ rows }) => table(rows.toReversed(), columns, "It has returned no job that is still kept."),
     ),
   ];
 }

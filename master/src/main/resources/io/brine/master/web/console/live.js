@@ -11,7 +11,7 @@ function replaceKeepingPlace(region, content) {
   region.replaceChildren(html("div", {}, content));
   if (place) region.querySelector(".graph")?.scrollTo(...place);
   if (focused)
-    [...region.querySelectorAll("a, button")]
+    [...region.querySelectorAll("a, button, input")]
       .find((element) => identity(element) === focused)
       ?.focus({ preventScroll: true });
 }

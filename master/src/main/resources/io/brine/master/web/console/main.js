@@ -17,6 +17,7 @@ const MENU = {
   events: "Events",
   rules: "Rules",
 };
+const PARENTS = { run: "runs", minion: "fleet" };
 const PAGES = new Map(Object.entries({ runs, run, rollouts, queue, fleet, minion, events, rules }));
 
 let leaving = new AbortController();
@@ -47,7 +48,7 @@ function show() {
   const [name, search] = location.hash.slice(1).split("?");
   const page = PAGES.has(name) ? name : "runs";
   const menu = Object.entries(user() ? MENU : {}).map(([key, text]) =>
-    html("a", { href: `#${key}`, "aria-current": key === page && "page" }, text),
+    html("a", { href: `#${key}`, "aria-current": key === (PARENTS[page] ?? page) && "page" }, text),
   );
   document.querySelector("nav").replaceChildren(...menu);
   document

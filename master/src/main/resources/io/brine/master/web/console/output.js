@@ -3,8 +3,25 @@ import { badge, faint, html } from "./dom.js";
 const MAX_STATES = 500;
 const MAX_CHARACTERS = 200_000;
 
+const indented = (text) => text.replaceAll("\n", "\n  ");
+
+/** Unlike JSON, this shows the output of a command with its line breaks. */
+function outline(value) {
+  if (typeof value === "string") return value;
+  if (!value || typeof value !== "object" || Object.keys(value).length === 0)
+    return JSON.stringify(value);
+  if (Array.isArray(value)) return value.map((item) => `- ${indented(outline(item))}`).join("\n");
+  const lines = Object.entries(value).map(([key, item]) => {
+    const text = outline(item);
+    const below =
+      text.includes("\n") || (typeof item === "object" && Object.keys(item ?? {}).length > 0);
+    return below ? indented(`${key}:\n${text}`) : `${key}: ${text}`;
+  });
+  return lines.join("\n");
+}
+
 export function plain(value) {
-  const text = typeof value === "string" ? value : JSON.stringify(value, null, 2);
+  const text = outline(value);
   return html(
     "pre",
     {},
@@ -21,6 +38,7 @@ function diff(text) {
     { class: "diff" },
     text
       .slice(0, MAX_CHARACTERS)
+      .replace(/^--- ?\n\+\+\+ ?\n|\n$/g, "")
       .split("\n")
       .map((line) => html("span", { class: kinds[line[0]] }, `${line}\n`)),
   );
@@ -28,6 +46,7 @@ function diff(text) {
 
 function statusOf(state) {
   if (state.result === false) return "failed";
+  if (state.result === null) return "pending";
   return Object.keys(state.changes ?? {}).length > 0 ? "changed" : "unchanged";
 }
 
@@ -55,7 +74,8 @@ export function output(value) {
   const entries = value && typeof value === "object" ? Object.entries(value) : [];
   if (entries.length === 0 || !entries.every(([key, state]) => key.includes("_|-") && state))
     return html("div", { class: "card" }, plain(value));
-  const rank = ([, state]) => ["failed", "changed", "unchanged"].indexOf(statusOf(state));
+  const rank = ([, state]) =>
+    ["failed", "pending", "changed", "unchanged"].indexOf(statusOf(state));
   entries.sort(
     (one, other) => rank(one) - rank(other) || one[1].__run_num__ - other[1].__run_num__,
   );

@@ -23,11 +23,15 @@ const COLUMNS = {
 function pauseControl(paused) {
   return paused
     ? form(
-        field("Starts a second (optional)", "rate", "", { type: "number", min: 0, step: "any" }),
+        field("Runs to start per second (optional)", "rate", "", {
+          type: "number",
+          min: 0,
+          step: "any",
+        }),
         "Resume dispatch",
         ({ rate }) => runner("dispatch.resume", rate ? { rate: Number(rate) } : {}),
       )
-    : form(field("Reason", "reason"), "Pause dispatch", (values) =>
+    : form(field("Reason for a pause", "reason"), "Pause dispatch", (values) =>
         runner("dispatch.pause", values),
       );
 }

@@ -14,8 +14,10 @@ import {
 } from "./dom.js";
 import { graph } from "./graph.js";
 import { live } from "./live.js";
-import { output } from "./output.js";
+import { output, plain } from "./output.js";
 import { runLink, title } from "./runs.js";
+
+const FEW_MINIONS = 10;
 
 export function causeText(cause) {
   if (cause.schedule) return `the schedule ${cause.schedule}`;
@@ -24,10 +26,11 @@ export function causeText(cause) {
     : (cause.user ?? "the minion");
 }
 
-/** The step in the address, else the one that needs attention. */
+/** The step in the address, by its number or its job, else the one that needs attention. */
 function chosenStep({ steps }, wanted) {
   return (
-    steps.find((step) => String(step.step) === wanted) ??
+    steps.find((step) => String(step.step) === wanted.step) ??
+    steps.find((step) => step.jobs.includes(wanted.jid)) ??
     steps.find((step) => ["failed", "running"].includes(step.status)) ??
     steps[0]
   );
@@ -36,7 +39,7 @@ function chosenStep({ steps }, wanted) {
 async function load(parameters) {
   const { jid, match, offset } = parameters;
   const found = await query("jobs.graph", { jid });
-  const step = chosenStep(found, parameters.step);
+  const step = chosenStep(found, parameters);
   if (!step) return { found };
   const ask = (minion) => query("jobs.output", { jid, step: step.step, match, offset, minion });
   const page = await ask(parameters.minion);
@@ -68,9 +71,24 @@ function actions({ jid, status, steps }) {
   );
 }
 
-function stepDetails(step, { page, minion }, parameters) {
+function argumentLine(values) {
+  const words = values.flatMap((value) =>
+    value?.__kwarg__
+      ? Object.entries(value)
+          .filter(([name]) => name !== "__kwarg__")
+          .map(([name, given]) => `${name}=${JSON.stringify(given)}`)
+      : JSON.stringify(value),
+  );
+  return plain(`Arguments: ${words.join(" ")}`);
+}
+
+function stepDetails(step, { page, minion }, parameters, search) {
+  const choose = ({ id }) => {
+    const href = address("run", { ...parameters, step: step.step, minion: id });
+    return html("a", { href, "aria-current": id === minion && "true" }, id);
+  };
   const columns = {
-    Minion: ({ id }) => link(id, "run", { ...parameters, step: step.step, minion: id }),
+    Minion: choose,
     Status: (row) => [badge(row.status), row.reason && ` ${row.reason}`],
   };
   const returned = page.return === null ? faint("Nothing has been returned.") : output(page.return);
@@ -78,6 +96,7 @@ function stepDetails(step, { page, minion }, parameters) {
     html("h2", {}, `${step.id} `, badge(step.status)),
     step.reason && html("p", {}, step.reason),
     step.runs.map((jid) => html("p", {}, "Child run ", runLink({ jid }))),
+    (step.total > FEW_MINIONS || parameters.match) && search,
     minion
       ? html(
           "div",
@@ -99,7 +118,7 @@ function stepDetails(step, { page, minion }, parameters) {
   ];
 }
 
-function draw(data, parameters) {
+function draw(data, parameters, search) {
   const { found } = data;
   const step = found.steps.find((each) => each.step === data.index);
   return [
@@ -107,24 +126,30 @@ function draw(data, parameters) {
     html(
       "p",
       {},
-      `Job ${found.jid}, accepted ${time(found.start)} from ${causeText(found.cause)}`,
+      `Job ${found.jid}, accepted `,
+      time(found.start),
+      ` from ${causeText(found.cause)}`,
       found.cause.run && [", as a step of ", runLink({ jid: found.cause.run })],
     ),
+    found.kind !== "orchestration" && found.arguments?.length > 0 && argumentLine(found.arguments),
     found.reason && html("p", { class: found.status }, found.reason),
     actions(found),
     found.errors && output(found.errors),
-    step && [graph(found, step), stepDetails(step, data, parameters)],
+    step && [graph(found, step), stepDetails(step, data, parameters, search)],
   ].flat();
 }
 
 export function run(parameters, signal) {
-  const { jid, step } = parameters;
-  return [
-    live(
-      signal,
-      () => load(parameters),
-      (data) => draw(data, parameters),
-    ),
-    filter("run", field("Minions whose ID contains", "match", parameters.match), { jid, step }),
-  ];
+  const { jid, step, match } = parameters;
+  const label = "Minions whose ID contains";
+  // Made once, so that a redraw keeps what has been typed.
+  const search = filter("run", field(label, "match", match, { "aria-label": label }), {
+    jid,
+    step,
+  });
+  return live(
+    signal,
+    () => load(parameters),
+    (data) => draw(data, parameters, search),
+  );
 }
