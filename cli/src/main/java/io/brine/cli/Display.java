@@ -26,7 +26,7 @@ import java.util.TreeSet;
 /** Shows results as the output options and the configuration ask. */
 final class Display {
   private static final String FORMATS =
-      "nested, highstate, json, yaml, txt, raw, newline_values_only, key or quiet";
+      "nested, highstate, json, yaml, txt, raw, pprint, newline_values_only, key or quiet";
   private static final Option OUT =
       Option.valued("--out --output", "FORMAT", "One of " + FORMATS + ".");
   private static final Option INDENT =

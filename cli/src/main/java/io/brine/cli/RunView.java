@@ -37,6 +37,7 @@ final class RunView {
   private final Dict collected = new Dict();
   private Frame run = new Frame(new Dict());
   private String outputter = "";
+  private int expired;
 
   RunView(Terminal terminal, Display display, Set<Trait> traits) {
     this.terminal = terminal;
@@ -119,9 +120,10 @@ final class RunView {
 
   private void absent(Frame frame) {
     summary.absent(frame.text("id"));
+    boolean undelivered = frame.text("status").equals("expired");
+    expired += undelivered ? 1 : 0;
     if (!traits.contains(Trait.HIDE_ABSENT) && !traits.contains(Trait.DOCUMENTATION)) {
-      String words = frame.text("return");
-      String shown = words.equals(NO_RESPONSE) ? words + LOOK_UP + run.text("jid") : words;
+      String shown = undelivered ? NO_RESPONSE + LOOK_UP + run.text("jid") : frame.text("return");
       emit(new Dict().put(frame.text("id"), shown), "", true);
     }
   }
@@ -153,6 +155,14 @@ final class RunView {
     }
     if (last.exit() == 0) {
       return 0;
+    }
+    // Scripts expect Salt's words on stdout, but those leave open whether the job may still run.
+    if (expired > 0) {
+      terminal.remark(
+          "[WARNING ] The job did not reach "
+              + expired
+              + (expired == 1 ? " minion" : " minions")
+              + " in time, and will not run there later");
     }
     if (!traits.contains(Trait.FAILHARD) || !isRollout()) {
       terminal.remark("ERROR: Minions returned with non-zero exit code");

@@ -4,8 +4,11 @@ import io.brine.cli.RunView.Trait;
 import io.brine.cli.options.CommandLine;
 import io.brine.cli.options.Option;
 import io.brine.cli.options.Syntax.Group;
+import io.brine.cli.options.UsageException;
 import io.brine.sls.config.Config;
 import io.brine.sls.value.Dict;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Set;
 
 /**
@@ -28,7 +31,12 @@ final class ThinClient {
 
   ThinClient(CommandLine line, Terminal terminal) {
     this.terminal = terminal;
-    this.config = Config.load(GeneralOptions.configDirectory(line), "master").values();
+    Path directory = GeneralOptions.configDirectory(line);
+    // With the defaults in its place, a misspelt directory would reach another master.
+    if (line.has(GeneralOptions.CONFIG_DIR) && !Files.isDirectory(directory)) {
+      throw new UsageException("--config-dir names " + directory + ", which is no directory");
+    }
+    this.config = Config.load(directory, "master").values();
     this.display = new Display(line, config, terminal);
     this.api = new OperatorApi(config);
   }

@@ -54,6 +54,7 @@ class CommandsTest {
       brine --out=xml a test.ping | not an outputter
       brine a x.y,x.z 1,2,3 | 2 lists of arguments
       brine-key --role monitor | go together
+      brine -c misspelt --out=xml a test.ping | misspelt, which is no directory
       """)
   void refusesAWrongCommandLineBeforeSendingAnything(String line, String reason)
       throws IOException {
@@ -89,15 +90,17 @@ class CommandsTest {
 
   @Test
   void anAbsentMinionAppearsAndFailsTheCommand() throws IOException {
-    String absent =
-        "{type: absent, seq: 2, id: db2, return: 'Minion did not return. [No response]'}\n";
+    String absent = "{type: absent, seq: 2, id: db2, status: expired, return: 'Not delivered'}\n";
     Outcome outcome =
         run("brine --summary * test.ping", ACCEPTED + WEB1 + absent + "{type: result, exit: 1}");
     assertThat(outcome.exit()).isEqualTo(1);
     assertThat(outcome.out())
         .startsWith("web1:\n    True\ndb2:\n    Minion did not return. [No response]\n")
         .contains("\n    brine-run jobs.lookup_jid 7\n", "# of minions that did not return: 1");
-    assertThat(outcome.err()).isEqualTo("ERROR: Minions returned with non-zero exit code\n");
+    assertThat(outcome.err().lines())
+        .containsExactly(
+            "[WARNING ] The job did not reach 1 minion in time, and will not run there later",
+            "ERROR: Minions returned with non-zero exit code");
   }
 
   @Test

@@ -11,6 +11,7 @@ public enum Format {
   YAML,
   TXT,
   RAW,
+  PPRINT,
   NEWLINE_VALUES_ONLY,
   KEY,
   TREE,

@@ -1,6 +1,7 @@
 package io.brine.cli.output;
 
 import io.brine.sls.python.JsonWriter;
+import io.brine.sls.python.PrettyPrinter;
 import io.brine.sls.value.Dict;
 import io.brine.sls.value.Seq;
 import io.brine.sls.value.Value;
@@ -43,6 +44,7 @@ public record Printer(
           case YAML -> Page.harmless(yaml(value));
           case TXT -> Page.harmless(txt(value));
           case RAW -> Page.harmless(value.toString());
+          case PPRINT -> Page.harmless(PrettyPrinter.print(value));
           case NEWLINE_VALUES_ONLY -> Page.harmless(valuesOnly(value));
           case QUIET -> "";
         };
