@@ -9,6 +9,9 @@ import io.brine.schemas.engine.Watch;
 import io.brine.sls.python.Glob;
 import io.brine.sls.value.Dict;
 import io.brine.sls.value.Json;
+import io.brine.sls.value.None;
+import io.brine.sls.value.Seq;
+import io.brine.sls.value.Value;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -121,9 +124,7 @@ final class Watches {
       Watch watch = waiter.watch;
       if (waiter.placed && offset > waiter.shownUpTo && time >= watch.getSince()) {
         waiter.shownUpTo = offset;
-        // A minion's event keeps its payload under "data".
-        String sender = data.text(watch.getIdKey(), data.dict("data").text(watch.getIdKey(), ""));
-        if (watch.getIds().contains(sender)) {
+        for (String sender : awaitedIn(data, watch)) {
           sightings.add(
               new Sighting(
                   watch.getRoute(), new EventSeen(id.jid(), id.step(), event.getId(), sender)));
@@ -131,6 +132,17 @@ final class Watches {
       }
     }
     return sightings;
+  }
+
+  /** An event may name a list of IDs, and a minion's event keeps its payload under "data". */
+  private static List<String> awaitedIn(Dict data, Watch watch) {
+    Value own = data.get(watch.getIdKey(), None.NONE);
+    Value named = own.isNone() ? data.dict("data").get(watch.getIdKey(), None.NONE) : own;
+    if (named instanceof Seq several) {
+      return watch.getIds().stream().filter(Set.copyOf(several.strings())::contains).toList();
+    }
+    boolean awaited = !named.isNone() && watch.getIds().contains(named.toString());
+    return awaited ? List.of(named.toString()) : List.of();
   }
 
   private void remove(StepId id) {

@@ -38,11 +38,12 @@ final class Waits {
       return;
     }
     RunEntry run = turn.run(event.getJid());
-    if (run.getUsedEvents().contains(event.getEventId())) {
+    // An event that names several IDs counts once for each.
+    String use = event.getEventId() + "/" + event.getId();
+    if (run.getUsedEvents().contains(use)) {
       return;
     }
-    run.setUsedEvents(
-        Stream.concat(run.getUsedEvents().stream(), Stream.of(event.getEventId())).toList());
+    run.setUsedEvents(Stream.concat(run.getUsedEvents().stream(), Stream.of(use)).toList());
     Watch watch = step.getWatch();
     List<String> left = watch.getIds().stream().filter(id -> !id.equals(event.getId())).toList();
     step.setWatch(

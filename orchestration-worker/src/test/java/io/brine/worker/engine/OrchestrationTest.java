@@ -81,6 +81,15 @@ class OrchestrationTest {
   }
 
   @Test
+  void oneEventMayNameSeveralAwaitedIds() {
+    partition.orchestrate(
+        "1", step("both", new EventWait("up", "new", List.of("m0", "m1"), 60_000L)));
+    partition.command(new EventSeen("1", 0, "e1", "m0"));
+    partition.command(new EventSeen("1", 0, "e1", "m1"));
+    assertThat(partition.statuses).containsEntry("1", RunStatus.SUCCEEDED);
+  }
+
+  @Test
   void anApprovalReachesANestedRun() {
     partition.plans.put("inner", plan(step("ask", new Approval(0L))));
     partition.orchestrate(
