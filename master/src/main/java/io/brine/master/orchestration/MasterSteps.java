@@ -29,9 +29,11 @@ final class MasterSteps {
   private static final Duration EVENT_TIMEOUT = Duration.ofMinutes(5);
 
   private final Requests requests;
+  private final String concurrencyKey;
 
-  MasterSteps(Requests requests) {
+  MasterSteps(Requests requests, String concurrencyKey) {
     this.requests = requests;
+    this.concurrencyKey = concurrencyKey;
   }
 
   Action runner(Chunk chunk, boolean test) {
@@ -105,10 +107,10 @@ final class MasterSteps {
     if (form.get() != OrchestrationArguments.Form.SLS
         || arguments.keywords().has("saltenv")
         || arguments.positional().size() > 1) {
-      return requests.nested(function, arguments);
+      return requests.nested(function, arguments, concurrencyKey);
     }
     String saltenv = chunk.low().text("saltenv", chunk.low().text("__env__", "base"));
-    return requests.nested(function, arguments.with("saltenv", Value.of(saltenv)));
+    return requests.nested(function, arguments.with("saltenv", Value.of(saltenv)), concurrencyKey);
   }
 
   /** Everything but the name goes to the function: {@code arg} by position, the rest by keyword. */

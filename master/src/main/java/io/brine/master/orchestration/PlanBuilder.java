@@ -38,7 +38,7 @@ final class PlanBuilder {
    *
    * @param failhard the master's setting, which a step may override
    */
-  record Settings(String masterId, boolean test, boolean failhard) {}
+  record Settings(String masterId, boolean test, boolean failhard, String concurrencyKey) {}
 
   private final StateGraph graph;
   private final Settings settings;
@@ -56,7 +56,7 @@ final class PlanBuilder {
     this.graph = graph;
     this.settings = settings;
     this.minionSteps = new MinionSteps(requests);
-    this.masterSteps = new MasterSteps(requests);
+    this.masterSteps = new MasterSteps(requests, settings.concurrencyKey());
     this.localStates = localStates;
     stepOf = new int[graph.nodeCount()];
     Arrays.fill(stepOf, NOT_PLANNED);

@@ -11,6 +11,7 @@ import io.brine.schemas.Call;
 import io.brine.schemas.Cause;
 import io.brine.schemas.Orchestration;
 import io.brine.schemas.Plan;
+import io.brine.schemas.Request;
 import io.brine.schemas.Step;
 import io.brine.sls.BrineException;
 import io.brine.sls.compile.HighState;
@@ -41,11 +42,12 @@ public final class Planner {
   }
 
   /** Throws a {@link BrineException} if the files cannot be compiled. */
-  public Plan plan(String jid, Orchestration work, Cause cause) {
+  public Plan plan(Request request) {
+    Orchestration work = (Orchestration) request.getWork();
     Call call = work.getCall();
     OrchestrationArguments arguments =
         OrchestrationArguments.bind(call.getFunction(), requests.calls().open(call));
-    JobContext job = jobs.withPillar(jid, cause, arguments.options());
+    JobContext job = jobs.withPillar(request.getJid(), request.getCause(), arguments.options());
     StateGraph graph = load(job, arguments).graph();
     if (graph.steps().size() > MAX_STEPS) {
       throw new BrineException(
@@ -55,7 +57,8 @@ public final class Planner {
               + graph.steps().size());
     }
     PlanBuilder.Settings settings =
-        new PlanBuilder.Settings(job.host().id(), job.test(), job.opts().flag("failhard"));
+        new PlanBuilder.Settings(
+            job.host().id(), job.test(), job.opts().flag("failhard"), request.getConcurrencyKey());
     List<Step> steps =
         new PlanBuilder(
                 graph, settings, requests, new LocalStates(requests.calls(), arguments.keywords()))

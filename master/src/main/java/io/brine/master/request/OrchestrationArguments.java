@@ -17,7 +17,7 @@ import java.util.stream.Stream;
  */
 public record OrchestrationArguments(Form form, Dict keywords) {
   private static final List<String> ADMISSION =
-      List.of("concurrency_key", "concurrency_limit", "queue", "force");
+      List.of("force", "concurrency_key", "queue", "concurrency_limit");
 
   /** Where the states come from. */
   public enum Form {

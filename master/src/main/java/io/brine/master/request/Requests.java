@@ -18,6 +18,7 @@ import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
@@ -84,9 +85,8 @@ public final class Requests {
       return onMaster(jid, MasterClient.RUNNER, function, arguments, cause);
     }
     OrchestrationArguments bound = OrchestrationArguments.bind(function, arguments);
-    String queue = bound.sls().isEmpty() ? function : bound.sls();
-    String defaultKey = bound.options().flag("queue", false) ? queue : "";
-    return request(jid, orchestration(function, bound), bound.options(), defaultKey, cause);
+    return request(
+        jid, orchestration(function, bound), bound.options(), queueKey(function, bound), cause);
   }
 
   public Request wheel(String jid, String function, Arguments arguments, Cause cause) {
@@ -100,19 +100,27 @@ public final class Requests {
     return runner(jid, "salt.cmd", new Arguments(positional, arguments.keywords()), cause);
   }
 
-  /** An orchestration that is a step of another. */
-  public Orchestration nested(String function, Arguments arguments) {
+  /** An orchestration that is a step of another. It may name the key that it inherits. */
+  public Orchestration nested(String function, Arguments arguments, String inheritedKey) {
     OrchestrationArguments bound = OrchestrationArguments.bind(function, arguments);
-    bound
-        .admission()
-        .ifPresent(
-            name -> {
-              throw new BrineException(
-                  "'"
-                      + name
-                      + "' has no effect on a nested orchestration, which runs under its parent's slot and key");
-            });
+    String key = bound.options().text("concurrency_key", queueKey(function, bound));
+    boolean inherits =
+        !key.isEmpty() && key.equals(inheritedKey) && !bound.options().flag("force", false);
+    Optional<String> admission = bound.admission();
+    if (admission.isPresent() && !inherits) {
+      throw new BrineException(
+          "'"
+              + admission.get()
+              + "' has no effect on a nested orchestration, which runs under its parent's slot and key");
+    }
     return orchestration(function, bound);
+  }
+
+  private static String queueKey(String function, OrchestrationArguments bound) {
+    if (!bound.options().flag("queue", false)) {
+      return "";
+    }
+    return bound.sls().isEmpty() ? function : bound.sls();
   }
 
   /** A job, whose minions have {@code startTimeout} to begin unless the options say otherwise. */

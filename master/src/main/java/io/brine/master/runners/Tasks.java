@@ -13,7 +13,6 @@ import io.brine.modules.api.CancelledException;
 import io.brine.modules.api.JobContext;
 import io.brine.modules.api.StateResult;
 import io.brine.schemas.MasterCall;
-import io.brine.schemas.Orchestration;
 import io.brine.schemas.Report;
 import io.brine.schemas.ReportKind;
 import io.brine.schemas.Request;
@@ -49,10 +48,7 @@ public record Tasks(
 
   private Report plan(Request request) {
     try {
-      return report(Result.SUCCEEDED, None.NONE)
-          .setPlan(
-              planner.plan(request.getJid(), (Orchestration) request.getWork(), request.getCause()))
-          .build();
+      return report(Result.SUCCEEDED, None.NONE).setPlan(planner.plan(request)).build();
     } catch (BrineException e) {
       return report(Result.FAILED, Planner.errors(e)).build();
     }

@@ -202,6 +202,23 @@ class OrchestrationTest {
   }
 
   @Test
+  void aNestedRunMayNameOnlyTheKeyThatItInherits() throws IOException {
+    fleet.sls(
+        "middle",
+        "inner: {salt.runner: [{name: state.orch}, {mods: mark}, {concurrency_key: db}]}");
+    fleet.sls(
+        "outer",
+        """
+        same: {salt.runner: [{name: state.orch}, {mods: middle}, {concurrency_key: db}]}
+        other: {salt.runner: [{name: state.orch}, {mods: mark}, {concurrency_key: web}]}
+        """);
+    Dict steps = fleet.steps(fleet.run("state.orch", "outer", "concurrency_key=db"));
+    assertThat(column(steps, "result")).isEqualTo(yaml("{same: true, other: false}"));
+    assertThat(steps.dict("other").text("comment", "")).contains("'concurrency_key' has no effect");
+    assertThat(fleet.lines()).hasSize(1);
+  }
+
+  @Test
   void aFaultyStepFailsInItsTurnAndSaysWhere() throws IOException {
     Dict steps =
         orchestrate(

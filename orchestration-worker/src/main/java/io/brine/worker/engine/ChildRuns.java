@@ -29,13 +29,19 @@ final class ChildRuns {
           Ending.failed("Orchestrations are nested more than " + MAX_NESTING + " deep"));
       return;
     }
-    Cause cause =
-        Cause.newBuilder(turn.request(parent.getJid()).getCause())
-            .setParentJid(parent.getJid())
-            .build();
+    Request above = turn.request(parent.getJid());
+    Cause cause = Cause.newBuilder(above.getCause()).setParentJid(parent.getJid()).build();
     List<String> jids = new ArrayList<>();
     for (Object work : children.getWorks()) {
-      Request request = new Request(turn.nextJobId(), cause, work, "", 1, false);
+      // The request only names the key: a child never passes admission.
+      Request request =
+          new Request(
+              turn.nextJobId(),
+              cause,
+              work,
+              above.getConcurrencyKey(),
+              above.getConcurrencyLimit(),
+              false);
       RunEntry child = Runs.create(turn, request, parent.getRoute());
       child.setParentJid(parent.getJid());
       child.setParentStep(step.getIndex());

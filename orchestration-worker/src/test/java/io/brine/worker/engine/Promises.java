@@ -92,12 +92,18 @@ final class Promises {
     }
   }
 
+  /** A nested run names its parent's key, and shares its turn. */
+  private static boolean standsInLine(Request request) {
+    return !request.getConcurrencyKey().isEmpty() && request.getCause().getParentJid().isEmpty();
+  }
+
   private void assertItsTurn(Request starting) {
-    if (starting.getConcurrencyKey().isEmpty()) {
+    if (!standsInLine(starting)) {
       return;
     }
     List<Request> line =
         requests.values().stream()
+            .filter(Promises::standsInLine)
             .filter(other -> other.getConcurrencyKey().equals(starting.getConcurrencyKey()))
             .toList();
     assertThat(line.subList(0, line.indexOf(starting)))
