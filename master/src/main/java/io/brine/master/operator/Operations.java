@@ -36,11 +36,14 @@ import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Puts together everything through which work is requested, followed and controlled on one master.
  */
 public final class Operations implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(Operations.class);
   private static final Duration KEEP_JOBS = Duration.ofDays(1);
 
   private final Clock clock = Clock.systemUTC();
@@ -55,17 +58,17 @@ public final class Operations implements AutoCloseable {
   private final OperatorApi api;
   private final List<OperatorSocket> sockets = new ArrayList<>();
 
-  /**
-   * Starts to follow the history. A malformed schedule or dispatch setting is a {@link
-   * BrineException}.
-   */
+  /** Starts to follow the history. A malformed dispatch setting is a {@link BrineException}. */
   public Operations(MasterServices services) {
     Dict config = services.options();
     String masterId = config.text("id", "master");
     requests = new Requests(services.calls(), config, clock);
     schedules =
         ScheduleEntries.read(
-            new Options(config).mapping("schedule"), requests, System.getProperty("user.name"));
+            new Options(config).mapping("schedule"),
+            requests,
+            System.getProperty("user.name"),
+            LOG::error);
     history = new KafkaHistory(services.bus(), keepJobs(new Options(config)), clock);
     JobCache cache = history.cache();
     engine = new EngineClient(services.bus(), services.producer(), cache);

@@ -19,7 +19,10 @@ import io.brine.schemas.Rollout;
 import io.brine.schemas.Schedule;
 import io.brine.sls.BrineException;
 import io.brine.sls.value.Arguments;
+import io.brine.sls.value.Dict;
+import java.util.ArrayList;
 import java.util.List;
+import org.assertj.core.api.Assertions;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -166,7 +169,8 @@ class RequestsTest {
         unused: {function: manage.up, seconds: 5, enabled: false}
         """),
             requests,
-            "root");
+            "root",
+            Assertions::fail);
     assertThat(entries)
         .singleElement()
         .satisfies(
@@ -176,10 +180,26 @@ class RequestsTest {
                   .containsExactly(Overlap.QUEUE, CatchUp.LAST);
               assertThat(Routes.of(entry.getRequest())).isEqualTo("schedule/nightly");
             });
-    assertThatThrownBy(
-            () ->
-                ScheduleEntries.read(
-                    yaml("x: {function: manage.up, seconds: 5, overlap: never}"), requests, "root"))
-        .hasMessageContainingAll("'x'", "'overlap'", "skip, queue, allow");
+  }
+
+  @Test
+  void aMalformedScheduleEntryIsNamedAndTheRestRun() {
+    List<String> complaints = new ArrayList<>();
+    Dict schedule =
+        yaml(
+            """
+        splay: 10
+        x: {function: manage.up, seconds: 5, overlap: never}
+        y: {function: manage.up, cron: often}
+        z: {function: state.orch, job_args: [backup], seconds: 5, maxruning: 2}
+        """);
+    assertThat(ScheduleEntries.read(schedule, requests, "root", complaints::add))
+        .extracting(Schedule::getTiming)
+        .containsExactly("{\"splay\":10,\"seconds\":5}");
+    assertThat(complaints)
+        .satisfiesExactly(
+            x -> assertThat(x).contains("'x'", "'overlap'", "skip, queue, allow"),
+            y -> assertThat(y).startsWith("Schedule 'y': cron"),
+            z -> assertThat(z).contains("'z'", "Did you mean 'maxrunning'"));
   }
 }
