@@ -16,6 +16,8 @@ import io.brine.master.fleet.CacheRunner;
 import io.brine.master.fleet.Presence;
 import io.brine.master.git.GitSettings;
 import io.brine.master.git.Sources;
+import io.brine.master.history.JobCache;
+import io.brine.master.history.SpentJobs;
 import io.brine.master.http.HttpsServer;
 import io.brine.master.http.MinionRoutes;
 import io.brine.master.http.Sessions;
@@ -40,6 +42,7 @@ import io.brine.sls.config.Config;
 import io.brine.worker.Worker;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
+import java.time.Clock;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
@@ -169,7 +172,8 @@ public final class Master implements AutoCloseable {
       running.add(parts.add(reactor.start(instance, cache.resolve("streams")))::isRunning);
     }
     if (config.roles().contains(Role.API)) {
-      serveMinions(backbone, pillars, new FileServer(sources.files()), instance);
+      serveMinions(
+          backbone, operations.cache(), pillars, new FileServer(sources.files()), instance);
       operations.listen(config.source().rootDirectory());
       frontage.serveUsers(logins);
     }
@@ -177,7 +181,8 @@ public final class Master implements AutoCloseable {
     LOG.info("The master {} is up, on {}", config.host().id(), config.kafka());
   }
 
-  private void serveMinions(Backbone backbone, Pillars pillars, FileServer files, String instance) {
+  private void serveMinions(
+      Backbone backbone, JobCache history, Pillars pillars, FileServer files, String instance) {
     MasterConfig config = backbone.config();
     Presence presence =
         parts.add(
@@ -204,6 +209,7 @@ public final class Master implements AutoCloseable {
                 backbone.jobsId()),
             presence,
             new MinionIntake(backbone.bus(), backbone.producer()),
+            new SpentJobs(history, Clock.systemUTC()),
             backbone.fleet(),
             pillars,
             new Unsealer(backbone.bus().codec(), backbone.signer(), backbone.sealer()),

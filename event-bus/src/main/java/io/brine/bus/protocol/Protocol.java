@@ -22,6 +22,8 @@ public final class Protocol {
       new Endpoint<>("/v1/presence", Empty.class, Empty.class);
   public static final Endpoint<Reports, Empty> REPORTS =
       new Endpoint<>("/v1/reports", Reports.class, Empty.class);
+  public static final Endpoint<SeenOrders, Spent> SPENT =
+      new Endpoint<>("/v1/spent", SeenOrders.class, Spent.class);
   public static final Endpoint<Events, Refusals> EVENTS =
       new Endpoint<>("/v1/events", Events.class, Refusals.class);
   public static final Endpoint<Data, Empty> GRAINS =
@@ -155,6 +157,14 @@ public final class Protocol {
   }
 
   public record Reports(List<JobReport> reports) {}
+
+  /** A job that was signed, at this time, before the minion started. */
+  public record SeenOrder(String jid, long time) {}
+
+  public record SeenOrders(List<SeenOrder> orders) {}
+
+  /** The jobs that the minion has already begun, or that nothing waits for any more. */
+  public record Spent(List<String> jids) {}
 
   /**
    * An event.

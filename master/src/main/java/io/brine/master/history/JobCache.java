@@ -230,6 +230,11 @@ public final class JobCache {
     }
   }
 
+  /** Returns once all that is committed has been read. */
+  void catchUp() {
+    log.catchUp();
+  }
+
   /** After a start, the topic is read to its end before any question is answered. */
   private void awaitHistory() {
     if (!loaded) {
@@ -263,7 +268,8 @@ public final class JobCache {
     }
   }
 
-  private Optional<Run> findKnown(String jid) {
+  /** As {@link #find}, as far as the topic has been read. */
+  Optional<Run> findKnown(String jid) {
     FinishedJobs.Entry entry;
     long lastOffset;
     synchronized (this) {

@@ -178,6 +178,10 @@ public final class Run {
     return job == null ? List.of() : job.all();
   }
 
+  synchronized Optional<Target> target(String jobId, String minion) {
+    return Optional.ofNullable(jobs.get(jobId)).map(job -> job.get(minion));
+  }
+
   public synchronized Counts counts(String jobId) {
     JobTargets job = jobs.get(jobId);
     return job == null ? new Counts(0, 0, 0, 0) : job.counts();

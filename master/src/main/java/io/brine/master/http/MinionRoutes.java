@@ -13,6 +13,7 @@ import io.brine.master.files.FileServer;
 import io.brine.master.fleet.Fleet;
 import io.brine.master.fleet.Mine;
 import io.brine.master.fleet.Presence;
+import io.brine.master.history.SpentJobs;
 import io.brine.master.http.Route.Caller;
 import io.brine.master.keys.Enrolments;
 import io.brine.master.pillar.Pillars;
@@ -42,6 +43,7 @@ public final class MinionRoutes {
       Sessions sessions,
       Presence presence,
       MinionIntake intake,
+      SpentJobs spentJobs,
       Fleet fleet,
       Pillars pillars,
       Unsealer unsealer,
@@ -127,6 +129,11 @@ public final class MinionRoutes {
         DATA_BYTES,
         rendering,
         (minion, query) -> new Data(Json.write(master.pillars().compile(minion.name(), query))));
+    add(
+        Protocol.SPENT,
+        QUERY_BYTES,
+        rendering,
+        (minion, seen) -> master.spentJobs().among(minion.name(), seen));
     add(
         Protocol.MINE_UPDATE,
         DATA_BYTES,

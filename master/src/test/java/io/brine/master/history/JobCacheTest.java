@@ -2,6 +2,8 @@ package io.brine.master.history;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.brine.bus.protocol.Protocol.SeenOrder;
+import io.brine.bus.protocol.Protocol.SeenOrders;
 import io.brine.master.request.Requests;
 import io.brine.master.request.TestRequests;
 import io.brine.schemas.Call;
@@ -17,6 +19,7 @@ import io.brine.schemas.TargetState;
 import io.brine.schemas.TargetStatus;
 import io.brine.sls.value.Arguments;
 import io.brine.sls.value.Value;
+import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -149,6 +152,26 @@ class JobCacheTest {
     assertThat(cache.find(old)).isEmpty();
     assertThat(cache.listings()).containsOnlyKeys(waiting);
     assertThat(cache.find("../no job")).isEmpty();
+  }
+
+  @Test
+  void aJobIsSpentForAMinionThatHasReportedItOrOnceItIsForgotten() {
+    String jid = start(List.of("done", "begun", "sent"));
+    returns(jid, "done", "true");
+    targets(jid, List.of("sent"), TargetStatus.RUNNING, null);
+    log.append(
+        new RunRecord(
+            jid,
+            now,
+            new TargetState(0, jid, List.of("begun"), TargetStatus.RUNNING, "", 42L, null, false)));
+    SeenOrders seen =
+        new SeenOrders(
+            List.of(
+                new SeenOrder(jid, now), new SeenOrder("unread", now), new SeenOrder("gone", 1)));
+    SpentJobs spent = new SpentJobs(cache, Clock.systemUTC());
+    assertThat(spent.among("done", seen).jids()).containsExactly(jid, "gone");
+    assertThat(spent.among("begun", seen).jids()).containsExactly(jid, "gone");
+    assertThat(spent.among("sent", seen).jids()).containsExactly("gone");
   }
 
   @Test

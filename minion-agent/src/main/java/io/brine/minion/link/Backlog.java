@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.LongSupplier;
@@ -54,6 +55,11 @@ final class Backlog {
   private final LongSupplier masterTime;
   private final Lane ordinary;
   private final Lane urgent = new Lane(URGENT_SLOTS);
+
+  /** Waiting jobs from before this process, which a journal that is an old copy would not know. */
+  private final Map<String, Assignment> inherited = new LinkedHashMap<>();
+
+  private long firstSessionAt;
   private long readUpTo;
   private boolean closed;
 
@@ -78,6 +84,13 @@ final class Backlog {
     this.ordinary = new Lane(slots);
   }
 
+  /** Only the first session counts: from then on the journal in memory is complete. */
+  synchronized void sessionOpened(long time) {
+    if (firstSessionAt == 0) {
+      firstSessionAt = time;
+    }
+  }
+
   synchronized void offer(Assignment assignment) {
     String jid = assignment.jid();
     Lane lane =
@@ -96,13 +109,39 @@ final class Backlog {
       launcher.refuse(assignment, MAX_WAITING + " jobs are already waiting on this minion");
     } else {
       lane.waiting.put(jid, assignment);
+      if (assignment.time() <= firstSessionAt && !isGate(assignment)) {
+        inherited.put(jid, assignment);
+      }
     }
   }
 
+  /** A rollout's gate is in no history, and is repeated by design. */
+  private static boolean isGate(Assignment assignment) {
+    return assignment.job().getCalls().stream()
+        .map(Call::getFunction)
+        .allMatch("health.check"::equals);
+  }
+
+  /** Some of the jobs that a master must vouch for before anything starts. */
+  synchronized List<Assignment> inherited(int most) {
+    return inherited.values().stream().limit(most).toList();
+  }
+
+  /** Takes a master's word on which of these jobs must not run. */
+  synchronized void settle(List<Assignment> asked, Set<String> spent) {
+    for (Assignment assignment : asked) {
+      inherited.remove(assignment.jid());
+      if (spent.contains(assignment.jid())) {
+        LOG.warn(
+            "Job {} will not run: it has begun or ended by the master's history", assignment.jid());
+        drop(assignment.jid(), assignment.time());
+      }
+    }
+    launchReady();
+  }
+
   synchronized void revoke(Revocation revocation, long time) {
-    ordinary.waiting.remove(revocation.getJid());
-    urgent.waiting.remove(revocation.getJid());
-    forbid(revocation.getJid(), time);
+    drop(revocation.getJid(), time);
     if (revocation.getKill()) {
       launcher.kill(revocation.getJid());
     }
@@ -147,8 +186,10 @@ final class Backlog {
   }
 
   private void launchReady() {
-    launchReady(urgent);
-    launchReady(ordinary);
+    if (inherited.isEmpty()) {
+      launchReady(urgent);
+      launchReady(ordinary);
+    }
   }
 
   private void launchReady(Lane lane) {
@@ -164,6 +205,13 @@ final class Backlog {
   private synchronized void ended(Lane lane, String jid) {
     lane.offsetsOfLaunched.remove(jid);
     launchReady();
+  }
+
+  private void drop(String jid, long time) {
+    ordinary.waiting.remove(jid);
+    urgent.waiting.remove(jid);
+    inherited.remove(jid);
+    forbid(jid, time);
   }
 
   private void forbid(String jid, long time) {

@@ -148,6 +148,7 @@ public final class Connection {
     renewAt = System.nanoTime() + Backoff.jittered(SESSION_AGE).toNanos();
     Session session = master.openSession();
     clock.set(session.time());
+    backlog.sessionOpened(session.time());
     backlog.doubt();
     presenceSeconds = session.presenceSeconds();
     Intake reading = intake;

@@ -4,6 +4,7 @@ import io.brine.bus.BadRecordException;
 import io.brine.bus.Bus;
 import io.brine.bus.OrderVerifier;
 import io.brine.bus.Topic;
+import io.brine.bus.protocol.Protocol;
 import io.brine.bus.protocol.Protocol.Session;
 import io.brine.minion.journal.Journal;
 import io.brine.minion.journal.Journal.Bookmark;
@@ -17,6 +18,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -44,6 +46,9 @@ final class Intake implements AutoCloseable {
   private static final long PROBE_MILLIS = 30_000;
 
   private static final long BOOKMARK_MILLIS = 2_000;
+
+  /** The master may have to read each job's history from Kafka. */
+  private static final int SETTLED_AT_ONCE = 100;
 
   private final Master master;
   private final Journal journal;
@@ -109,6 +114,7 @@ final class Intake implements AutoCloseable {
     if (backlog.needsProof() || clock.now() - probedAt > PROBE_MILLIS) {
       readToEnd();
     }
+    settleInherited();
     if (Math.abs(clock.now() - bookmarkedAt) > BOOKMARK_MILLIS) {
       keepBookmark();
     }
@@ -135,6 +141,16 @@ final class Intake implements AutoCloseable {
   @Override
   public void close() {
     consumer.close(CloseOptions.timeout(Duration.ZERO));
+  }
+
+  private void settleInherited() {
+    List<Assignment> asked = backlog.inherited(SETTLED_AT_ONCE);
+    if (!asked.isEmpty()) {
+      Protocol.SeenOrders orders =
+          new Protocol.SeenOrders(
+              asked.stream().map(each -> new Protocol.SeenOrder(each.jid(), each.time())).toList());
+      backlog.settle(asked, Set.copyOf(master.client().call(Protocol.SPENT, orders).jids()));
+    }
   }
 
   private void readToEnd() {

@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -87,6 +88,23 @@ class BacklogTest implements Backlog.Launcher {
     offer("a", "cmd.run", 4);
     backlog.readUpTo(now);
     assertThat(log).containsExactly("a", "kill a");
+  }
+
+  @Test
+  void jobsFromBeforeTheStartWaitForTheMastersWord() {
+    backlog.sessionOpened(now);
+    offer("ran", "cmd.run", 1);
+    offer("waited", "cmd.run", 2);
+    now++;
+    backlog.sessionOpened(now);
+    offer("new", "cmd.run", 3);
+    backlog.readUpTo(now);
+    assertThat(log).isEmpty();
+    assertThat(backlog.inherited(10)).extracting(Assignment::jid).containsExactly("ran", "waited");
+    backlog.settle(backlog.inherited(10), Set.of("ran"));
+    running.get("waited").run();
+    assertThat(log).containsExactly("waited", "new");
+    assertThat(journal.knows("ran")).isTrue();
   }
 
   private void offer(String jid, String function, long offset) {
