@@ -9,17 +9,50 @@ import java.time.Instant;
 import java.time.format.DateTimeParseException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /**
  * Finds the returns that are only events: those of a minion's schedule, of {@code brine-call}, and
  * of a runner that a command waited for.
- *
- * @param keep how long jobs are kept
  */
-public record ReturnEvents(StoredRecords stored, Duration keep, Clock clock) {
+public final class ReturnEvents {
   /** A minion makes such a job's ID from its own clock. */
   private static final Duration CLOCK_SKEW = Duration.ofMinutes(10);
+
+  /** Bounds the wait for one listing. */
+  private static final long MAX_LISTED_EVENTS = 500_000;
+
+  private final StoredRecords stored;
+  private final Duration keep;
+  private final Clock clock;
+  private final OwnJobs ownJobs = new OwnJobs();
+  private long listedUpTo;
+
+  /** A {@code keep} of zero sets no time limit. */
+  public ReturnEvents(StoredRecords stored, Duration keep, Clock clock) {
+    this.stored = stored;
+    this.keep = keep;
+    this.clock = clock;
+  }
+
+  /** The jobs that minions started themselves. Nothing is read or held until this is asked. */
+  public synchronized Map<String, Listing> listings() {
+    Instant oldest = oldestKept();
+    listedUpTo =
+        stored.readOn(
+            Topic.EVENTS,
+            Event.class,
+            oldest.toEpochMilli(),
+            listedUpTo,
+            MAX_LISTED_EVENTS,
+            ownJobs::accept);
+    return ownJobs.since(oldest);
+  }
+
+  private Instant oldestKept() {
+    return keep.isZero() ? Instant.EPOCH : clock.instant().minus(keep);
+  }
 
   public Optional<Event> find(String jid) {
     Instant start;
@@ -28,7 +61,7 @@ public record ReturnEvents(StoredRecords stored, Duration keep, Clock clock) {
     } catch (DateTimeParseException e) {
       return Optional.empty();
     }
-    if (start.isBefore(clock.instant().minus(keep))) {
+    if (start.isBefore(oldestKept())) {
       return Optional.empty();
     }
     List<Event> found = new ArrayList<>();

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.function.LongUnaryOperator;
 import org.apache.avro.specific.SpecificRecord;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -23,6 +24,28 @@ public record StoredRecords(Bus bus) {
   /** Ends early once the records are no longer wanted. */
   public <T extends SpecificRecord> void read(
       Topic topic, Class<T> type, long since, BooleanSupplier wanted, Consumer<T> reader) {
+    scan(topic, type, since, end -> 0, wanted, reader);
+  }
+
+  /**
+   * Reads on from an offset, but only the last {@code most} records.
+   *
+   * @return the offset to go on from
+   */
+  public <T extends SpecificRecord> long readOn(
+      Topic topic, Class<T> type, long since, long offset, long most, Consumer<T> reader) {
+    // An offset past the end belongs to a topic that has since been made anew.
+    LongUnaryOperator from = end -> Math.max(offset > end ? 0 : offset, end - most);
+    return scan(topic, type, since, from, () -> true, reader);
+  }
+
+  private <T extends SpecificRecord> long scan(
+      Topic topic,
+      Class<T> type,
+      long since,
+      LongUnaryOperator lowestOffset,
+      BooleanSupplier wanted,
+      Consumer<T> reader) {
     TopicPartition partition = new TopicPartition(bus.name(topic), 0);
     KafkaConsumer<String, byte[]> consumer = bus.consumer("stored-records");
     try {
@@ -30,7 +53,8 @@ public record StoredRecords(Bus bus) {
       long end = consumer.endOffsets(List.of(partition), PATIENCE).getOrDefault(partition, 0L);
       OffsetAndTimestamp first =
           consumer.offsetsForTimes(Map.of(partition, since), PATIENCE).get(partition);
-      consumer.seek(partition, first == null ? end : first.offset());
+      consumer.seek(
+          partition, first == null ? end : Math.max(first.offset(), lowestOffset.applyAsLong(end)));
       while (consumer.position(partition) < end && wanted.getAsBoolean()) {
         for (ConsumerRecord<String, byte[]> record : next(consumer, partition)) {
           if (record.offset() < end) {
@@ -38,6 +62,7 @@ public record StoredRecords(Bus bus) {
           }
         }
       }
+      return end;
     } finally {
       consumer.close(CloseOptions.timeout(Duration.ZERO));
     }

@@ -25,6 +25,7 @@ import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 
 /** Shows jobs in the shapes of Salt's job cache. */
@@ -72,6 +73,13 @@ public final class JobViews {
   /** A status as users see it. */
   public static String word(Enum<?> status) {
     return status.name().toLowerCase(Locale.ROOT);
+  }
+
+  /** Every job that is kept, by ID: the engine's, and those that minions started themselves. */
+  Map<String, Listing> listings() {
+    Map<String, Listing> listings = cache.listings();
+    events.listings().forEach(listings::putIfAbsent);
+    return listings;
   }
 
   Dict heading(String jid, Listing listing) {

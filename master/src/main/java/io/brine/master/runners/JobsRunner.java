@@ -108,7 +108,7 @@ public record JobsRunner(JobCache cache, JobViews views, Control control) {
   @Exposed(name = "jobs.list_jobs_filter", doc = "Lists the latest jobs.")
   List<Dict> listJobsFilter(int count, @Default("true") boolean filterFindJob) {
     List<Map.Entry<String, Listing>> jobs =
-        cache.listings().entrySet().stream()
+        views.listings().entrySet().stream()
             .filter(job -> !filterFindJob || !job.getValue().function().equals("saltutil.find_job"))
             .toList();
     return jobs.stream()
@@ -218,7 +218,7 @@ public record JobsRunner(JobCache cache, JobViews views, Control control) {
     Predicate<String> target = anyGlob(search.searchTarget());
     String from = search.startTime() == null ? "" : jidAt(search.startTime());
     String until = search.endTime() == null ? "a" : jidAt(search.endTime());
-    Map<String, Listing> jobs = cache.listings();
+    Map<String, Listing> jobs = views.listings();
     jobs.entrySet()
         .removeIf(
             job -> {
