@@ -24,6 +24,7 @@ import io.brine.master.runners.OrchestrationRunner;
 import io.brine.master.runners.RunControl;
 import io.brine.master.runners.Runners;
 import io.brine.master.runners.SaltRunner;
+import io.brine.master.runners.ScheduleRunner;
 import io.brine.master.runners.Tasks;
 import io.brine.master.runners.TemplateCalls;
 import io.brine.master.runners.TestRunner;
@@ -91,6 +92,7 @@ public final class Operations implements AutoCloseable {
         new OrchestrationRunner(planner, masterId),
         new EventRunner(services.bus(), services.events(), clock),
         new ManageRunner(minions, wheel, jobs),
+        new ScheduleRunner(minions),
         new SaltRunner(minions, jobs, services.mine()),
         new TestRunner(runners, wheel));
     runners.addSource(new HostRunners(jobs, runners));

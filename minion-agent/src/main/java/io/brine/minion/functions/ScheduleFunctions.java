@@ -201,6 +201,16 @@ final class ScheduleFunctions {
     return Reply.done("Reloaded schedule from pillar and from " + definitions().savedFile() + ".");
   }
 
+  @Exposed(
+      name = "schedule.copy",
+      aliases = {"schedule.move"},
+      doc = "Refused, since no minion can send a job to another. Use the runner of the same name.")
+  Dict copy(JobContext job, String name, String target, @Keywords Dict kwargs) {
+    return Reply.failed(
+        "A minion cannot send a job to another. On the master, use: brine-run schedule.copy (or schedule.move) %s %s '%s'"
+            .formatted(name, job.host().id(), target));
+  }
+
   /** Makes the entry exactly what the keywords say. */
   Dict replace(JobContext job, String name, Dict old, Dict keywords, Options options) {
     try {
