@@ -124,7 +124,7 @@ final class MasterSteps {
     } else {
       keywords.put("name", ownName);
     }
-    return Calls.fromSaltList(options.value("arg"), keywords);
+    return Calls.fromWrittenList(options.text("name", ""), options.value("arg"), keywords);
   }
 
   private static Dict flatten(String id, Value settings) {

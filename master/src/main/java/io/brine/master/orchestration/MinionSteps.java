@@ -95,7 +95,11 @@ final class MinionSteps {
                   .toList());
     }
     Call call =
-        requests.calls().of(chunk.name(), Calls.fromSaltList(positional, options.mapping("kwarg")));
+        requests
+            .calls()
+            .of(
+                chunk.name(),
+                Calls.fromWrittenList(chunk.name(), positional, options.mapping("kwarg")));
     RemoteCall job = job(call, options, chunk, false);
     if (test) {
       return Action.predicted(

@@ -2,10 +2,12 @@ package io.brine.master.request;
 
 import io.brine.schemas.Call;
 import io.brine.sls.BrineException;
+import io.brine.sls.config.CommandLine;
 import io.brine.sls.value.Arguments;
 import io.brine.sls.value.Dict;
 import io.brine.sls.value.Json;
 import io.brine.sls.value.Seq;
+import io.brine.sls.value.Str;
 import io.brine.sls.value.Value;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
@@ -106,6 +108,35 @@ public final class Calls {
       }
     }
     keywords.putAll(moreKeywords).remove("__kwarg__");
+    return new Arguments(positional, keywords);
+  }
+
+  /**
+   * As {@link #fromSaltList}, for a list that a user wrote. As in Salt, a text such as {@code
+   * test=True} is a keyword there.
+   */
+  public static Arguments fromWrittenList(String function, Value list, Dict moreKeywords) {
+    Arguments given = fromSaltList(list, moreKeywords);
+    List<Value> positional = new ArrayList<>();
+    Dict keywords = given.keywords().copy();
+    for (Value item : given.positional()) {
+      Dict named =
+          item instanceof Str word && word.value().contains("=")
+              ? CommandLine.parse(List.of(word.value())).keywords()
+              : new Dict();
+      // A shell command may begin with an assignment.
+      boolean command =
+          function.startsWith("cmd.")
+              && positional.isEmpty()
+              && !keywords.has("cmd")
+              && !named.has("cmd")
+              && item.toString().contains(" ");
+      if (named.isEmpty() || command) {
+        positional.add(item);
+      } else {
+        keywords.putAll(named);
+      }
+    }
     return new Arguments(positional, keywords);
   }
 

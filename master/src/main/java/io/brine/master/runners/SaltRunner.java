@@ -48,7 +48,10 @@ public record SaltRunner(
       @Default("{}") Dict kwarg)
       throws InterruptedException {
     return minions.returns(
-        call, MinionCalls.selection(tgt, tgtType, timeout), fun, Calls.fromSaltList(arg, kwarg));
+        call,
+        MinionCalls.selection(tgt, tgtType, timeout),
+        fun,
+        Calls.fromWrittenList(fun, arg, kwarg));
   }
 
   @Exposed(
