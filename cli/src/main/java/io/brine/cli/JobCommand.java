@@ -158,8 +158,7 @@ final class JobCommand implements Command {
     for (Option option : ROLLOUT.options()) {
       if (line.has(option)) {
         request.put(
-            keyOf(option),
-            option.takesValue() ? Value.of(line.text(option).orElseThrow()) : Value.of(true));
+            keyOf(option), option.takesValue() ? Value.of(nonEmpty(line, option)) : Value.of(true));
       }
     }
     // As in Salt, a timeout of 0 stands for the default.
@@ -176,6 +175,13 @@ final class JobCommand implements Command {
       request.put("preview", true);
     }
     return request.put("async", line.has(ASYNC));
+  }
+
+  /** An unset shell variable must not silently remove a rollout's window or gate. */
+  private static String nonEmpty(CommandLine line, Option option) {
+    return line.text(option)
+        .filter(text -> !text.isBlank())
+        .orElseThrow(() -> new UsageException(option.name() + " wants a value"));
   }
 
   private static Dict functions(CommandLine line, String names, List<String> words) {
