@@ -72,7 +72,8 @@ final class PlanBuilder {
   private void add(Node node, boolean dryRun) {
     Chunk chunk = node.chunk();
     boolean test = dryRun || settings.test();
-    boolean failhard = chunk.low().get("failhard", Value.of(settings.failhard())).truthy();
+    boolean failhard =
+        chunk.low().get("failhard", Value.of(settings.failhard() || isLoneApproval(node))).truthy();
     Step.Builder step =
         Step.newBuilder()
             .setId(chunk.id())
@@ -96,6 +97,14 @@ final class PlanBuilder {
         chunk,
         chunk.tag(),
         dryRun ? Declaration.Role.DRY_RUN : Declaration.Role.STATE);
+  }
+
+  /** No requisite says what this approval guards, so a rejection must stop all that follows. */
+  private boolean isLoneApproval(Node node) {
+    return node.chunk().qualifiedFunction().equals("brine.approval")
+        && graph.steps().stream()
+            .flatMap(step -> step.node().edges().stream())
+            .noneMatch(edge -> edge.group().members().contains(node));
   }
 
   private void finish(

@@ -202,6 +202,34 @@ class OrchestrationTest {
   }
 
   @Test
+  void aTextInArgMayBeAKeyword() throws IOException {
+    Dict steps =
+        orchestrate(
+            """
+        remote: {salt.function: [{name: test.arg}, {tgt: web1}, {arg: ['1', n=2]}]}
+        runner: {salt.runner: [{name: test.arg}, {arg: [n=2]}]}
+        shell: {salt.function: [{name: cmd.run}, {tgt: web1}, {arg: ['n=3; echo $n >> log', cwd=DIR]}]}
+        """);
+    assertThat(steps.dict("remote").dict("changes").dict("ret"))
+        .isEqualTo(yaml("web1: {args: ['1'], kwargs: {n: 2}}"));
+    assertThat(steps.dict("runner").dict("changes"))
+        .isEqualTo(yaml("return: {args: [], kwargs: {n: 2}}"));
+    assertThat(fleet.lines()).containsExactly("3");
+  }
+
+  @Test
+  void anApprovalThatNoStepDependsOnGuardsTheWholeRun() throws IOException {
+    String steps =
+        """
+        ask: {brine.approval: [{timeout: 1}]}
+        next: {test.nop: [%s]}
+        """;
+    assertThat(column(orchestrate(steps.formatted("")), "result")).isEqualTo(yaml("ask: false"));
+    assertThat(column(orchestrate(steps.formatted("{onfail: [ask]}")), "result"))
+        .isEqualTo(yaml("{ask: false, next: true}"));
+  }
+
+  @Test
   void aNestedRunMayNameOnlyTheKeyThatItInherits() throws IOException {
     fleet.sls(
         "middle",
