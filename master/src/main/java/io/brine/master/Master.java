@@ -32,6 +32,7 @@ import io.brine.master.reactor.HostedReactor;
 import io.brine.master.registry.RegistryApi;
 import io.brine.master.request.Calls;
 import io.brine.master.runners.BankRunner;
+import io.brine.master.trust.QuickVerifier;
 import io.brine.master.trust.Unsealer;
 import io.brine.modules.api.Host;
 import io.brine.modules.host.LocalHost;
@@ -92,6 +93,7 @@ public final class Master implements AutoCloseable {
     ReactorConfig rules = ReactorConfig.of(source);
     GitSettings git = new GitSettings(source);
     requireFreePorts(config);
+    QuickVerifier.install();
     source.warnings(otherKeys()).forEach(LOG::warn);
     Master master = new Master();
     try {
