@@ -19,6 +19,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -154,7 +155,7 @@ final class Rig implements AutoCloseable {
     MasterConfig config = MasterConfig.of(Config.load(path("etc"), "master"));
     Authority authority = Authority.open(config.keys().directory());
     return EmbeddedBroker.start(
-        config, authority.serve(config.network().names()), authority.certificate());
+        config, Set.of(), authority.serve(config.network().names()), authority.certificate());
   }
 
   void killDaemons() {

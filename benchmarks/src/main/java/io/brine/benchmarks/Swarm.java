@@ -1,8 +1,8 @@
 package io.brine.benchmarks;
 
-import io.brine.master.trust.QuickVerifier;
 import io.brine.bus.Topics;
 import io.brine.bus.protocol.Protocol;
+import io.brine.master.trust.QuickVerifier;
 import io.brine.sls.value.Bool;
 import io.brine.sls.value.Dict;
 import io.brine.sls.value.Json;
@@ -49,8 +49,8 @@ public final class Swarm {
 
   public static void main(String[] words) throws IOException, InterruptedException {
     Rig.silenceLibraries();
-// The minions take less of the processors that they share with the master.
-QuickVerifier.install();
+    // The minions take less of the processors that they share with the master.
+    QuickVerifier.install();
     int size = Integer.parseInt(words[0]);
     try (Rig rig = new Rig("");
         SimulatedMinions minions = new SimulatedMinions(size, rig.path("keys"), rig.retPort())) {

@@ -19,6 +19,7 @@ import io.brine.sls.value.Seq;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
@@ -50,7 +51,7 @@ class ReactorIT {
     Authority authority = Authority.open(config.keys().directory());
     kafka =
         EmbeddedBroker.start(
-            config, authority.serve(config.network().names()), authority.certificate());
+            config, Set.of(), authority.serve(config.network().names()), authority.certificate());
     bus = new Bus(Topics.DEFAULT, AvroCodec.inMemory(), kafka.connection());
     producer = bus.producer("test");
     Dict connection = new Dict();

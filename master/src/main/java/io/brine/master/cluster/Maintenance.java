@@ -22,6 +22,7 @@ import io.brine.sls.value.Value;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.BiFunction;
 import org.apache.kafka.clients.producer.Producer;
 
@@ -148,7 +149,7 @@ public final class Maintenance {
     Authority authority = Authority.open(config.keys().directory());
     try (EmbeddedBroker broker =
         EmbeddedBroker.start(
-            config, authority.serve(config.network().names()), authority.certificate())) {
+            config, Set.of(), authority.serve(config.network().names()), authority.certificate())) {
       broker.admit(identity -> false);
       return connected(broker.connection(), work);
     }
