@@ -143,4 +143,14 @@ class MigrateCheckTest {
     assertThat(directory.resolve("ran")).doesNotExist();
     assertThat(directory.resolve("var")).doesNotExist();
   }
+
+  @Test
+  void aRefusedValueDoesNotHideTheTree() throws IOException {
+    write("master", "file_roots: {base: [@/states]}\nmaster_tops: {reclass: {}}\n");
+    write("states/db.sls", "data: lvm.vg_present\n");
+
+    assertThat(lines(check(), "blocking"))
+        .anyMatch(line -> line.startsWith("master:2:") && line.contains("reclass"))
+        .anyMatch(line -> line.contains("lvm.vg_present"));
+  }
 }

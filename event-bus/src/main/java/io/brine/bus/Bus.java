@@ -94,10 +94,10 @@ public record Bus(Topics topics, AvroCodec codec, Map<String, String> connection
     tuning.put("consumer.session.timeout.ms", "6000");
     tuning.put("consumer.heartbeat.interval.ms", "1500");
     tuning.put("producer.linger.ms", "0");
-// A transaction often begins while the last one is still being completed, and has to try again.
-// A second batch that was already on its way would then be refused as out of order.
-tuning.put("producer.retry.backoff.ms", "2");
-tuning.put("producer.max.in.flight.requests.per.connection", "1");
+    // A transaction often begins while the last one is still being completed, and has to try again.
+    // A second batch that was already on its way would then be refused as out of order.
+    tuning.put("producer.retry.backoff.ms", "2");
+    tuning.put("producer.max.in.flight.requests.per.connection", "1");
     tuning.put("producer.max.request.size", Integer.toString(Topics.MAX_RECORD_BYTES));
     tuning.put("topic.max.message.bytes", Integer.toString(Topics.MAX_RECORD_BYTES));
     Properties properties = properties(tuning);

@@ -12,6 +12,7 @@ import io.brine.master.config.Network;
 import io.brine.master.config.Role;
 import io.brine.master.events.MinionIntake;
 import io.brine.master.files.FileServer;
+import io.brine.master.files.PushedFiles;
 import io.brine.master.fleet.CacheRunner;
 import io.brine.master.fleet.Presence;
 import io.brine.master.git.GitSettings;
@@ -217,6 +218,7 @@ public final class Master implements AutoCloseable {
             new Unsealer(backbone.bus().codec(), backbone.signer(), backbone.sealer()),
             backbone.mine(),
             files,
+            new PushedFiles(config.host().cacheDirectory(), config.maxPushBytes()),
             backbone.registry());
     Optional<RegistryApi> registry =
         backbone.ownRegistry().map(own -> new RegistryApi(own, backbone.bus().topics()));

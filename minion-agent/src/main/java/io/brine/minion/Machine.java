@@ -16,6 +16,7 @@ import io.brine.minion.link.LinkSettings;
 import io.brine.minion.link.Master;
 import io.brine.minion.link.RemoteFiles;
 import io.brine.minion.link.RemotePillar;
+import io.brine.minion.link.RemoteTops;
 import io.brine.modules.api.Host;
 import io.brine.modules.host.LocalHost;
 import io.brine.modules.host.MinionConfig;
@@ -69,6 +70,9 @@ final class Machine {
             source ->
                 new RemotePillar(source, workspace.root().resolve("pillar.json"), keepPillar));
     remotePillar.ifPresent(builder::pillar);
+    server
+        .map(source -> new RemoteTops(source, workspace.root().resolve("tops.json")))
+        .ifPresent(tops -> builder.masterTops(job -> tops.fetch()));
     server.ifPresent(
         source ->
             builder.files(() -> new RemoteFiles(source, new FileCache(config.cacheDirectory()))));

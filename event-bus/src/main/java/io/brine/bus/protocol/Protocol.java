@@ -30,6 +30,8 @@ public final class Protocol {
       new Endpoint<>("/v1/grains", Data.class, Empty.class);
   public static final Endpoint<PillarQuery, Data> PILLAR =
       new Endpoint<>("/v1/pillar", PillarQuery.class, Data.class);
+  public static final Endpoint<Empty, Data> TOPS =
+      new Endpoint<>("/v1/tops", Empty.class, Data.class);
   public static final Endpoint<Unseal, Data> UNSEAL =
       new Endpoint<>("/v1/unseal", Unseal.class, Data.class);
   public static final Endpoint<MineUpdate, Empty> MINE_UPDATE =
@@ -42,6 +44,8 @@ public final class Protocol {
       new Endpoint<>("/v1/files/list", FileQuery.class, Listing.class);
   public static final Endpoint<FileQuery, Listing> STAT =
       new Endpoint<>("/v1/files/stat", FileQuery.class, Listing.class);
+  public static final Endpoint<FilePiece, Empty> PUSH =
+      new Endpoint<>("/v1/files/push", FilePiece.class, Empty.class);
   public static final Endpoint<SchemaQuery, Data> SCHEMA =
       new Endpoint<>("/v1/schema", SchemaQuery.class, Data.class);
 
@@ -225,6 +229,13 @@ public final class Protocol {
   /** Sorted by path. For {@link #STAT} it holds that file, or nothing. */
   public record Listing(
       List<FileEntry> files, List<String> directories, Map<String, String> links) {}
+
+  /**
+   * A piece of a file that a minion pushes.
+   *
+   * @param sha256 of the whole file, in hex, on the last piece; empty on the others
+   */
+  public record FilePiece(String path, long offset, byte[] bytes, String sha256) {}
 
   /** The answer is the schema, or empty text. */
   public record SchemaQuery(int id) {}

@@ -19,6 +19,7 @@ import java.util.Set;
  * @param host the master as a minion of its own: its ID, options and roots
  * @param dataDirectory holds the embedded broker's log
  * @param presenceInterval zero if there are no presence events
+ * @param maxPushBytes the largest file that a minion may push; zero if none may
  */
 public record MasterConfig(
     Config source,
@@ -30,7 +31,8 @@ public record MasterConfig(
     KeyPolicy keys,
     Path dataDirectory,
     int pillarThreads,
-    Duration presenceInterval) {
+    Duration presenceInterval,
+    long maxPushBytes) {
   /** The keys that hold credentials, which no template, runner or minion is shown. */
   private static final List<String> SECRET_KEYS =
       List.of(
@@ -69,6 +71,7 @@ public record MasterConfig(
       throw config.error("loop_interval", "must be at least one second");
     }
     config.dict("nodegroups");
+    long pushMegabytes = config.integer("file_recv_max_size", 100, 1, Integer.MAX_VALUE);
     return new MasterConfig(
         config,
         MinionConfig.ofMaster(config.with(withoutSecrets())),
@@ -79,13 +82,18 @@ public record MasterConfig(
         KeyPolicy.of(config),
         config.rootedPath("data_dir", "/var/lib/brine"),
         config.integer("worker_threads", 5, 1, 1024),
-        config.flag("presence_events", false) ? interval : Duration.ZERO);
+        config.flag("presence_events", false) ? interval : Duration.ZERO,
+        config.flag("file_recv", false) ? pushMegabytes << 20 : 0);
   }
 
   /** The settings that minions are told. */
   public Dict sharedOptions() {
     Dict shared = new Dict();
     SHARED_KEYS.stream().filter(source::has).forEach(key -> shared.put(key, source.value(key)));
+    if (source.value("master_tops").truthy()) {
+      // A minion needs to know only that it must ask.
+      shared.put("master_tops", true);
+    }
     return shared;
   }
 

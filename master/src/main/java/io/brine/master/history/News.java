@@ -1,6 +1,5 @@
 package io.brine.master.history;
 
-
 /** What a command that waits for a job prints next. Every master derives the same sequence. */
 public sealed interface News {
   /** A rollout has begun on this minion. */

@@ -10,6 +10,7 @@ import io.brine.bus.registry.SchemaRegistry;
 import io.brine.bus.tls.Pem;
 import io.brine.master.events.MinionIntake;
 import io.brine.master.files.FileServer;
+import io.brine.master.files.PushedFiles;
 import io.brine.master.fleet.Fleet;
 import io.brine.master.fleet.Mine;
 import io.brine.master.fleet.Presence;
@@ -49,6 +50,7 @@ public final class MinionRoutes {
       Unsealer unsealer,
       Mine mine,
       FileServer files,
+      PushedFiles pushed,
       SchemaRegistry registry) {}
 
   private final Map<String, Route> routes = new HashMap<>();
@@ -88,6 +90,11 @@ public final class MinionRoutes {
     addJobs(master);
     addData(master, rendering);
     addFiles(master.files());
+    add(
+        Protocol.PUSH,
+        QUERY_BYTES,
+        AT_ONCE,
+        (minion, piece) -> done(() -> master.pushed().take(minion.name(), piece)));
   }
 
   Optional<Route> find(String path) {
@@ -134,6 +141,11 @@ public final class MinionRoutes {
         QUERY_BYTES,
         rendering,
         (minion, seen) -> master.spentJobs().among(minion.name(), seen));
+    add(
+        Protocol.TOPS,
+        QUERY_BYTES,
+        rendering,
+        (minion, nothing) -> new Data(Json.write(master.pillars().masterTops(minion.name()))));
     add(
         Protocol.MINE_UPDATE,
         DATA_BYTES,

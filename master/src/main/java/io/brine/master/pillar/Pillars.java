@@ -8,6 +8,7 @@ import io.brine.modules.host.LocalHost;
 import io.brine.modules.host.MinionConfig;
 import io.brine.modules.pillar.PillarTree;
 import io.brine.modules.python.Python;
+import io.brine.modules.state.MasterTops;
 import io.brine.sls.pillar.PillarCompiler;
 import io.brine.sls.value.Dict;
 import io.brine.sls.value.Json;
@@ -68,6 +69,12 @@ public final class Pillars {
       }
     }
     return pillar;
+  }
+
+  /** What {@code master_tops} gives a minion. Its command is as slow as an external pillar's. */
+  public Dict masterTops(String minion) {
+    return MasterTops.classify(
+        Host.builder(master.opts()).python(python).build().newJob("tops"), minion);
   }
 
   /** The pillar that a minion with these grains would get. Nothing is stored. */

@@ -1,5 +1,6 @@
 package io.brine.minion.functions;
 
+import io.brine.bus.protocol.MasterException.Kind;
 import io.brine.modules.api.FunctionSource;
 import io.brine.modules.api.FunctionTable;
 import io.brine.modules.api.SaltFunction;
@@ -14,7 +15,16 @@ import java.util.concurrent.ConcurrentHashMap;
 public final class AgentFunctions implements FunctionSource {
   private static final List<String> MODULES =
       List.of(
-          "beacon", "beacons", "event", "health", "key", "mine", "saltutil", "schedule", "status");
+          "beacon",
+          "beacons",
+          "cp",
+          "event",
+          "health",
+          "key",
+          "mine",
+          "saltutil",
+          "schedule",
+          "status");
 
   private final Agent agent;
   private final Map<String, FunctionSource> loaded = new ConcurrentHashMap<>();
@@ -32,6 +42,7 @@ public final class AgentFunctions implements FunctionSource {
         HealthFunctions.class,
         KeyFunctions.class,
         MineFunctions.class,
+        PushFunctions.class,
         JobFunctions.class,
         RefreshFunctions.class,
         ScheduleFunctions.class,
@@ -60,6 +71,7 @@ public final class AgentFunctions implements FunctionSource {
             switch (name) {
               case "beacon" -> FunctionSource.of(new BeaconStates(new BeaconFunctions(agent)));
               case "beacons" -> FunctionSource.of(new BeaconFunctions(agent));
+              case "cp" -> FunctionSource.of(new PushFunctions(agent));
               case "event" -> FunctionSource.of(new EventFunctions(agent));
               case "health" -> FunctionSource.of(new HealthFunctions());
               case "key" -> FunctionSource.of(new KeyFunctions(agent));

@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -26,6 +27,7 @@ public final class Host {
   private final Supplier<Dict> grainSource;
   private final Supplier<FileSource> files;
   private final PillarSource pillarSource;
+  private final Function<JobContext, Dict> masterTops;
   private final EventSender events;
   private final StateTurn stateTurn;
   private final ProcessListener processListener;
@@ -41,6 +43,7 @@ public final class Host {
     grainSource = builder.grains;
     files = builder.files;
     pillarSource = builder.pillar;
+    masterTops = builder.masterTops;
     events = builder.events;
     renderers = builder.renderers;
     stateTurn = builder.stateTurn;
@@ -113,6 +116,11 @@ public final class Host {
     return pillarSource;
   }
 
+  /** The SLS names that {@code master_tops} gives this host, by environment. */
+  public Dict masterTops(JobContext job) {
+    return masterTops.apply(job);
+  }
+
   public EventSender events() {
     return events;
   }
@@ -149,6 +157,7 @@ public final class Host {
     private Supplier<Dict> grains = Dict::new;
     private Supplier<FileSource> files = () -> new FileRoots(Map.of());
     private PillarSource pillar = (host, pillarenv, override) -> new Dict();
+    private Function<JobContext, Dict> masterTops = job -> new Dict();
     private EventSender events = (tag, data) -> false;
     private UnaryOperator<Renderer> renderers = renderer -> renderer;
     private StateTurn stateTurn = job -> () -> {};
@@ -172,6 +181,11 @@ public final class Host {
 
     public Builder pillar(PillarSource source) {
       pillar = source;
+      return this;
+    }
+
+    public Builder masterTops(Function<JobContext, Dict> source) {
+      masterTops = source;
       return this;
     }
 

@@ -130,6 +130,72 @@ final class Cron {
     }
   }
 
+  @Exposed(
+      name = "cron.set_job",
+      doc = "Puts a job in a user's crontab, and gives `new`, `updated` or `present`.")
+  static String setJob(
+      JobContext job,
+      String user,
+      String minute,
+      String hour,
+      String daymonth,
+      String month,
+      String dayweek,
+      String cmd,
+      boolean commented,
+      @Nullable String comment,
+      @Nullable String identifier) {
+    CronTime time = new CronTime(minute, hour, daymonth, month, dayweek, null);
+    return outcome(present(job.withTest(false), cmd, user, time, comment, commented, identifier));
+  }
+
+  @Exposed(name = "cron.set_special", doc = "As `cron.set_job`, for a time such as `@daily`.")
+  static String setSpecial(
+      JobContext job,
+      String user,
+      String special,
+      String cmd,
+      boolean commented,
+      @Nullable String comment,
+      @Nullable String identifier) {
+    CronTime time = new CronTime("*", "*", "*", "*", "*", special);
+    return outcome(present(job.withTest(false), cmd, user, time, comment, commented, identifier));
+  }
+
+  @Exposed(
+      name = "cron.rm_job",
+      aliases = {"cron.rm", "cron.rm_special"},
+      doc = "Takes a job out of a user's crontab, and gives `removed` or `absent`.")
+  static String removeJob(JobContext job, String user, String cmd, @Nullable String identifier) {
+    return absent(job.withTest(false), cmd, user, identifier, new Dict()).changes().isEmpty()
+        ? "absent"
+        : "removed";
+  }
+
+  @Exposed(
+      name = "cron.set_env",
+      doc = "Sets a variable in a user's crontab, and gives `new`, `updated` or `present`.")
+  static String setEnvironment(
+      JobContext job, String user, String name, @Default("") String value) {
+    return outcome(variablePresent(job.withTest(false), name, value, user));
+  }
+
+  @Exposed(
+      name = "cron.rm_env",
+      doc = "Takes a variable out of a user's crontab, and gives `removed` or `absent`.")
+  static String removeEnvironment(JobContext job, String user, String name) {
+    return variableAbsent(job.withTest(false), name, user).changes().isEmpty()
+        ? "absent"
+        : "removed";
+  }
+
+  private static String outcome(StateResult result) {
+    if (result.changes().isEmpty()) {
+      return "present";
+    }
+    return result.comment().endsWith(" updated") ? "updated" : "new";
+  }
+
   @Exposed(name = "cron.raw_cron", doc = "A user's crontab as text.")
   static String read(JobContext job, String user) {
     CommandResult listed = new Tools(job).attempt(crontab(user, "-l"));

@@ -41,9 +41,10 @@ final class SlsUtilFunctions {
   @Exposed(
       name = "slsutil.merge",
       doc =
-          "A new mapping: `obj_b` merged over `obj_a` by `smart`, `recurse`, `overwrite`, `list` or `none`.")
+          "A new mapping: `obj_b` merged over `obj_a` by `smart`, `recurse`, `overwrite`, `aggregate`, `list` or `none`.")
   static Dict merge(Dict objA, Dict objB, Merging merging) {
-    return Merge.named(merging.strategy()).merge(objA, objB, merging.mergeLists());
+    return Merge.named(merging.strategy(), merging.renderer())
+        .merge(objA, objB, merging.mergeLists());
   }
 
   @Exposed(name = "slsutil.merge_all", doc = "Merges a list of mappings in order.")
@@ -130,7 +131,9 @@ final class SlsUtilFunctions {
 
   @Exposed(name = "slsutil.deserialize", doc = "Reads `yaml` or `json` text.")
   static Value deserialize(String serializer, String streamOrString) {
-    return isJson(serializer) ? Json.parse(streamOrString) : Yaml.load(streamOrString, "<string>");
+    return isJson(serializer)
+        ? Json.parse(streamOrString)
+        : Yaml.loadStandard(streamOrString, "<string>");
   }
 
   private static boolean isJson(String serializer) {

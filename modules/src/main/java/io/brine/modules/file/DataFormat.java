@@ -43,7 +43,7 @@ record DataFormat(
     }
     try {
       return switch (name()) {
-        case "yaml" -> Yaml.load(file.text(), file.path().toString());
+        case "yaml" -> Yaml.loadStandard(file.text(), file.path().toString());
         case "json" -> Json.parse(file.text());
         default ->
             throw new InvocationException(

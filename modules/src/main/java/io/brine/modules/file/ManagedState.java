@@ -49,10 +49,17 @@ final class ManagedState {
       ManagedFile.Options options,
       @Keywords Dict variables)
       throws IOException {
-    Value address = source != null && source.truthy() ? source : null;
+    // An empty list is a choice without a candidate, and must not leave an empty file.
+    boolean hasSource =
+        source != null && (source.truthy() || (source instanceof Seq && inline.given() == 0));
+    Value address = hasSource ? source : null;
     boolean keepMode = SourcedFile.isKeep(mode);
     validate(address != null, keepMode, inline, variables);
     Path path = HostPaths.absolute(name);
+    if (name.endsWith("/") && !Files.isDirectory(path)) {
+      return StateResult.failed(
+          "Specified target " + name + " ends in a slash, and so names a directory");
+    }
     if (!create && !Files.isRegularFile(path)) {
       return StateResult.unchanged("File " + path + " is not present and is not set for creation");
     }

@@ -59,7 +59,7 @@ public enum HashType {
     return HexFormat.of().formatHex(digest.digest());
   }
 
-  private MessageDigest digest() {
+  public MessageDigest digest() {
     try {
       return MessageDigest.getInstance(algorithm);
     } catch (NoSuchAlgorithmException disabled) {

@@ -4,6 +4,7 @@ import io.brine.modules.api.Host;
 import io.brine.modules.grains.GrainLoader;
 import io.brine.modules.grains.SystemFiles;
 import io.brine.modules.pillar.PillarTree;
+import io.brine.modules.state.MasterTops;
 import io.brine.sls.value.Dict;
 
 /** Assembles this machine as a {@link Host}. */
@@ -19,6 +20,7 @@ public final class LocalHost {
     return Host.builder(opts)
         .grains(new GrainLoader(config.grainOptions(), SystemFiles.ROOT, opts))
         .pillar(new PillarTree(config::pillarRoots))
+        .masterTops(job -> MasterTops.classify(job, config.id()))
         .files(config::fileRoots);
   }
 }

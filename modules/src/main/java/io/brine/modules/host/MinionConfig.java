@@ -30,7 +30,8 @@ public final class MinionConfig {
        "top_file_merging_strategy": "merge", "env_order": [], "default_top": "base",
        "pillar_source_merging_strategy": "smart", "pillar_merge_lists": false,
        "pillar_includes_override_sls": false, "pillar_raise_on_missing": false,
-        "nodegroups": {}, "providers": {}, "cmd_safe": true,
+       "master_tops": {}, "master_tops_first": false,
+       "nodegroups": {}, "providers": {}, "cmd_safe": true,
        "cmd_blacklist_glob": [], "cmd_whitelist_glob": [], "disable_modules": [],
        "disable_states": [], "disabled_requisites": [], "log_level": "warning",
        "autoload_dynamic_modules": true, "clean_dynamic_modules": true, "extmod_whitelist": {},
@@ -104,6 +105,12 @@ public final class MinionConfig {
                         "module_dirs", List.of(source.directory().resolve("modules").toString()))));
     if (source.has("extension_modules")) {
       opts.put("extension_modules", source.rootedPath("extension_modules", "").toString());
+    }
+    for (String top : opts.dict("master_tops").keys()) {
+      if (!top.equals("ext_nodes")) {
+        throw source.error(
+            "master_tops", "names '" + top + "', which is not available. Brine has ext_nodes.");
+      }
     }
     grainOptions = GrainOptions.read(source, id(), cache);
   }

@@ -6,7 +6,6 @@ import io.brine.sls.config.Config;
 import io.brine.sls.value.Dict;
 import io.brine.sls.value.None;
 import io.brine.sls.value.Seq;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -20,16 +19,16 @@ record ConfigCheck(Daemons daemons) {
    */
   private static final Pattern ESSENTIAL =
       Pattern.compile(
-          "external_auth|publisher_acl.*|peer|peer_run|engines|master_tops|order_masters|syndic_master|proxy"
+          "external_auth|publisher_acl.*|peer|peer_run|engines|order_masters|syndic_master|proxy"
               + "|ext_job_cache|master_job_cache|event_return|return|decrypt_pillar|module_executors|sudo_user"
               + "|whitelist_modules|rest_cherrypy|rest_tornado|(hgfs|svnfs|gitfs)_remotes|s3\\.buckets|fileserver_backend");
 
   private static final Set<String> PILLAR_SOURCES =
       Set.of("cmd_json", "cmd_yaml", "file_tree", "git");
 
-  List<Finding> findings(String role, Config config) {
-    List<Finding> findings = new ArrayList<>();
-    checkKeys(role, config, findings);
+  /** Adds to the findings, and gives the config without the values that were refused. */
+  Config check(String role, Config config, List<Finding> findings) {
+    Config usable = checkKeys(role, config, findings);
     if (config.value("ext_pillar") instanceof Seq sources) {
       sources.items().stream()
           .flatMap(
@@ -46,13 +45,13 @@ record ConfigCheck(Daemons daemons) {
                               "ext_pillar", "names '" + name + "', which is not available"),
                           true)));
     }
-    return findings;
+    return usable;
   }
 
   /**
    * A daemon stops at the first value that it refuses, so the rest is read again without that one.
    */
-  private void checkKeys(String role, Config config, List<Finding> findings) {
+  private Config checkKeys(String role, Config config, List<Finding> findings) {
     try {
       for (String key : daemons.unusedKeys(role, config)) {
         boolean blocks = ESSENTIAL.matcher(key).matches() && config.value(key).truthy();
@@ -61,16 +60,18 @@ record ConfigCheck(Daemons daemons) {
       }
     } catch (SourceException e) {
       findings.add(of(e, true));
-      config.keys().stream()
+      return config.keys().stream()
           .filter(
               key ->
                   e.reason().matches("(?s)'" + Pattern.quote(key) + "[':].*")
                       && !config.value(key).isNone())
           .findFirst()
-          .ifPresent(key -> checkKeys(role, config.with(new Dict().put(key, None.NONE)), findings));
+          .map(key -> checkKeys(role, config.with(new Dict().put(key, None.NONE)), findings))
+          .orElse(config);
     } catch (BrineException e) {
       findings.add(Finding.blocker(config.file().toString(), 0, String.valueOf(e.getMessage())));
     }
+    return config;
   }
 
   private static Finding of(SourceException fault, boolean blocks) {

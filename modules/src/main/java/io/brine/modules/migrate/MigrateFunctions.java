@@ -100,10 +100,10 @@ final class MigrateFunctions {
     }
     // Reading a minion's config would otherwise write down its ID.
     minion = minion.with(new Dict().put("minion_id_caching", false));
-    findings.addAll(new ConfigCheck(daemons).findings("minion", minion));
+    minion = new ConfigCheck(daemons).check("minion", minion, findings);
     boolean hasMaster = !master.keys().isEmpty() || Files.exists(master.file());
     if (hasMaster) {
-      findings.addAll(new ConfigCheck(daemons).findings("master", master));
+      master = new ConfigCheck(daemons).check("master", master, findings);
     }
     boolean onMaster = job.opts().text("__role", "").equals("master");
     MinionConfig config =

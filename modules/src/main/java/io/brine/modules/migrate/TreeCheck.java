@@ -113,7 +113,7 @@ final class TreeCheck {
     } else if (pipeline.contains("py")) {
       checkPython(text, file);
     }
-    if (pipeline.contains("yaml")
+    if ((pipeline.contains("yaml") || pipeline.contains("yamlex"))
         && !root.isPillar()
         && !use.path().equals(opts.text("state_top", "top.sls"))) {
       WrittenState.read(text).forEach(state -> checkState(state, file));

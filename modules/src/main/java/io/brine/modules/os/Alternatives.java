@@ -105,6 +105,35 @@ final class Alternatives {
         .strip();
   }
 
+  @Exposed(name = "alternatives.check_installed", doc = "Whether a path is the chosen alternative.")
+  static boolean isChosen(String name, String path) throws IOException {
+    return current(name).toString().equals(path);
+  }
+
+  @Exposed(name = "alternatives.install", doc = "Registers a path as an alternative for a link.")
+  static String installNow(JobContext job, String name, String link, String path, int priority) {
+    return run(job, "--install", link, name, path, Integer.toString(priority));
+  }
+
+  @Exposed(name = "alternatives.remove", doc = "Takes a path off the alternatives for a link.")
+  static String removeNow(JobContext job, String name, String path) {
+    return run(job, "--remove", name, path);
+  }
+
+  @Exposed(name = "alternatives.set", doc = "Chooses one of the registered alternatives.")
+  static String setNow(JobContext job, String name, String path) {
+    return run(job, "--set", name, path);
+  }
+
+  @Exposed(name = "alternatives.auto", doc = "Lets the highest priority choose the alternative.")
+  static String autoNow(JobContext job, String name) {
+    return run(job, "--auto", name);
+  }
+
+  private static String run(JobContext job, String... arguments) {
+    return new Tools(job).run(new Options(PROGRAM).add(List.of(arguments)).command()).strip();
+  }
+
   private static Map<String, Integer> choices(JobContext job, String name) {
     Map<String, Integer> priorities = new HashMap<>();
     Pattern.compile("^(/.*?) - .*priority (-?\\d+)$", Pattern.MULTILINE)
@@ -119,7 +148,7 @@ final class Alternatives {
     if (job.test()) {
       return StateResult.wouldChange("Would have alternative " + what, changes);
     }
-    new Tools(job).run(new Options(PROGRAM).add(List.of(arguments)).command());
+    run(job, arguments);
     return StateResult.changed("Alternative " + what, changes);
   }
 }

@@ -51,6 +51,20 @@ final class KernelModules {
         .toList();
   }
 
+  @Exposed(
+      name = "kmod.load",
+      doc = "Loads a kernel module, and lists it if that changed anything.")
+  static List<String> load(JobContext job, String mod, boolean persist) throws IOException {
+    return manage(job.withTest(false), List.of(mod), true, persist).changes().keys();
+  }
+
+  @Exposed(
+      name = "kmod.remove",
+      doc = "Unloads a kernel module, and lists it if that changed anything.")
+  static List<String> remove(JobContext job, String mod, boolean persist) throws IOException {
+    return manage(job.withTest(false), List.of(mod), false, persist).changes().keys();
+  }
+
   private static StateResult manage(
       JobContext job, List<String> modules, boolean wanted, boolean persist) throws IOException {
     List<String> loaded = list(job);

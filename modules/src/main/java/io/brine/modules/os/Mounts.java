@@ -251,6 +251,61 @@ final class Mounts {
     return active(name).isPresent();
   }
 
+  @Exposed(
+      name = "mount.mount",
+      doc = "Mounts a file system; without `device`, the one that fstab has for the directory.")
+  static boolean mount(
+      JobContext job,
+      String name,
+      @Default("") String device,
+      boolean mkmnt,
+      @Default("") String fstype,
+      @Default("[\"defaults\"]") List<String> opts,
+      @Nullable String user)
+      throws IOException {
+    if (mkmnt) {
+      Files.createDirectories(Path.of(name));
+    }
+    Options command =
+        new Options("mount")
+            .flag(!fstype.isEmpty(), "-t", fstype)
+            .value("-o", String.join(",", Tools.names(opts)));
+    new Tools(job)
+        .run(
+            command
+                .operands(device.isEmpty() ? List.of(name) : List.of(device, name))
+                .command()
+                .runas(user));
+    return true;
+  }
+
+  @Exposed(name = "mount.umount", doc = "Unmounts a file system.")
+  static boolean unmount(
+      JobContext job, String name, @Nullable String device, @Nullable String user) {
+    new Tools(job)
+        .run(Command.of("umount", Tools.operand(device == null ? name : device)).runas(user));
+    return true;
+  }
+
+  @Exposed(
+      name = "mount.set_fstab",
+      doc = "Keeps a line in fstab, and gives `new`, `change` or `present`.")
+  static String setFstab(
+      JobContext job, String name, String device, String fstype, Line line, boolean test)
+      throws IOException {
+    return persisted(job.withTest(test), line.entry(device, name, fstype), line.config())
+        .map(how -> how.equals("new") ? how : "change")
+        .orElse("present");
+  }
+
+  @Exposed(name = "mount.rm_fstab", doc = "Takes a line out of fstab.")
+  static boolean removeFromFstab(
+      JobContext job, String name, String device, @Default("/etc/fstab") Path config)
+      throws IOException {
+    forget(job.withTest(false), name, device, config);
+    return true;
+  }
+
   private static Optional<MountEntry> active(String point) throws IOException {
     Path real = Files.exists(Path.of(point)) ? Path.of(point).toRealPath() : Path.of(point);
     return entries(Path.of("/proc/self/mounts")).stream()

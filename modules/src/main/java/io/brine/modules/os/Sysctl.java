@@ -69,6 +69,18 @@ final class Sysctl {
     return new Dict().put(name, value);
   }
 
+  @Exposed(
+      name = "sysctl.persist",
+      doc =
+          "Sets a kernel parameter now and for the next boot, and gives `Updated` or `Already set`.")
+  static String persist(
+      JobContext job, String name, String value, @Default("/etc/sysctl.d/99-salt.conf") Path config)
+      throws IOException {
+    return present(job.withTest(false), name, value, config).changes().isEmpty()
+        ? "Already set"
+        : "Updated";
+  }
+
   private static Path existing(String name) {
     if (!Files.exists(file(name))) {
       throw new BrineException("sysctl " + name + " does not exist");

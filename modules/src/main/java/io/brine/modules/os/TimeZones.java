@@ -74,6 +74,18 @@ final class TimeZones {
     return ConfigLines.read(ADJUSTMENT).lines().contains("LOCAL") ? "localtime" : "UTC";
   }
 
+  @Exposed(name = "timezone.get_offset", doc = "The present offset from UTC, such as `+0100`.")
+  static String offset(JobContext job) {
+    return new Tools(job).run("date", "+%z").strip();
+  }
+
+  @Exposed(
+      name = "timezone.get_zonecode",
+      doc = "The present short name of the time zone, such as `CET`.")
+  static String code(JobContext job) {
+    return new Tools(job).run("date", "+%Z").strip();
+  }
+
   @Exposed(name = "timezone.set_zone", doc = "Sets the host's time zone.")
   static boolean setZone(JobContext job, String timezone) throws IOException {
     Path file = ZONES.resolve(Tools.operand(timezone)).normalize();

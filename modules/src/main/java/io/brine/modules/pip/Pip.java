@@ -27,13 +27,19 @@ import org.jspecify.annotations.Nullable;
  * One Python environment's pip.
  *
  * @param binEnv a virtualenv, a pip or a Python; null for the host's {@code python3}
+ * @param pipBin the old name of {@code binEnv}, which wins over it
  */
 record Pip(
     JobContext job,
     @Nullable Path binEnv,
+    @Nullable Path pipBin,
     @Nullable String user,
     @Nullable Path cwd,
     @Nullable Dict envVars) {
+  Pip {
+    binEnv = binEnv == null ? pipBin : binEnv;
+  }
+
   /** The arguments that say what to install, beside names, and from where. */
   record Choices(
       @Nullable List<String> requirements,
@@ -44,6 +50,8 @@ record Pip(
       boolean noDeps,
       boolean preReleases,
       Index index,
+      @Nullable String existsAction,
+      @Nullable Path log,
       @Nullable List<String> extraArgs) {
     boolean hasSources() {
       return requirements != null || editable != null;
@@ -58,7 +66,9 @@ record Pip(
       @Nullable String trustedHost,
       @Nullable String proxy,
       @Nullable String cert,
+      @Nullable Integer timeout,
       boolean noCacheDir,
+      @Nullable Path cacheDir,
       @Nullable List<String> noBinary) {}
 
   boolean exists() {
@@ -117,6 +127,14 @@ record Pip(
     run(start("uninstall").flag(true, "-y").operands(packages)).orThrow("pip uninstall failed");
   }
 
+  List<String> freeze() {
+    return run(start("freeze").flag(true, "--all"))
+        .orThrow("pip freeze failed")
+        .stdout()
+        .lines()
+        .toList();
+  }
+
   /** The name in a requirement such as {@code Foo_Bar[extra]>=1}, as PEP 503 compares it. */
   static String normalized(String requirement) {
     return requirement
@@ -141,7 +159,11 @@ record Pip(
             .value("--index-url", index.indexUrl())
             .value("--trusted-host", index.trustedHost())
             .value("--proxy", index.proxy())
-            .value("--cert", index.cert());
+            .value("--cert", index.cert())
+            .value("--timeout", index.timeout())
+            .value("--cache-dir", index.cacheDir())
+            .value("--exists-action", choices.existsAction())
+            .value("--log", choices.log());
     each(index.extraIndexUrl()).forEach(url -> install.value("--extra-index-url", url));
     each(index.findLinks()).forEach(url -> install.value("--find-links", url));
     each(index.noBinary()).forEach(name -> install.value("--no-binary", name));

@@ -13,15 +13,50 @@ import io.brine.sls.value.Value;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 @Tested("Against the real pip and venv, with a local wheel, in a throw-away Debian root.")
 final class PipStates {
   private PipStates() {}
+
+  /** The arguments of {@code virtualenv.managed} that are for pip. */
+  record PipChoices(
+      boolean pipUpgrade,
+      boolean pipIgnoreInstalled,
+      boolean noDeps,
+      boolean preReleases,
+      @Nullable String pipExistsAction,
+      boolean pipNoCacheDir,
+      @Nullable String pipCacheDir,
+      Pip.Index index) {
+    Pip.Choices with(@Nullable List<String> requirements) {
+      List<String> cache = new ArrayList<>();
+      if (pipNoCacheDir) {
+        cache.add("--no-cache-dir");
+      }
+      if (pipCacheDir != null) {
+        cache.add("--cache-dir=" + pipCacheDir);
+      }
+      return new Pip.Choices(
+          requirements,
+          null,
+          pipUpgrade,
+          false,
+          pipIgnoreInstalled,
+          noDeps,
+          preReleases,
+          index,
+          pipExistsAction,
+          null,
+          cache);
+    }
+  }
 
   @Exposed(
       name = "pip.installed",
@@ -98,14 +133,13 @@ final class PipStates {
       @Nullable String venvBin,
       boolean systemSitePackages,
       boolean clear,
+      @Nullable String prompt,
       @Nullable String user,
       @Nullable Path cwd,
       @Nullable Dict envVars,
       @Nullable List<String> requirements,
       @Nullable List<String> pipPkgs,
-      boolean pipUpgrade,
-      boolean noDeps,
-      Pip.Index index)
+      PipChoices pipChoices)
       throws IOException {
     boolean exists = Files.exists(name.resolve("bin/python"));
     Dict changes = new Dict();
@@ -123,6 +157,7 @@ final class PipStates {
               create
                   .flag(systemSitePackages, "--system-site-packages")
                   .flag(clear, "--clear")
+                  .value("--prompt", prompt)
                   .operand(name.toString())
                   .command()
                   .runas(user)
@@ -130,14 +165,13 @@ final class PipStates {
           .orThrow("Cannot create the virtualenv");
     }
     String comment = changes.isEmpty() ? "virtualenv exists" : "Created new virtualenv";
-    Pip.Choices choices =
-        new Pip.Choices(requirements, null, pipUpgrade, false, false, noDeps, false, index, null);
+    Pip.Choices choices = pipChoices.with(requirements);
     StateResult packages;
     try {
       packages =
           install(
               job,
-              new Pip(job, name, user, cwd, envVars),
+              new Pip(job, name, null, user, cwd, envVars),
               Objects.requireNonNullElse(pipPkgs, List.of()),
               choices);
     } catch (BrineException failure) {
@@ -172,5 +206,22 @@ final class PipStates {
   static boolean uninstall(List<String> pkgs, Pip pip) {
     pip.uninstall(Tools.names(pkgs));
     return true;
+  }
+
+  @Exposed(
+      name = "pip.freeze",
+      doc = "The installed Python packages, as the lines of a requirements file.")
+  static List<String> freeze(Pip pip) {
+    return pip.freeze();
+  }
+
+  @Exposed(name = "pip.is_installed", doc = "Whether a Python package is installed.")
+  static boolean isInstalled(String pkgname, Pip pip) {
+    return pip.installed().containsKey(Pip.normalized(pkgname));
+  }
+
+  @Exposed(name = "pip.version", doc = "The version of pip.")
+  static Optional<String> version(Pip pip) {
+    return Optional.ofNullable(pip.installed().get("pip"));
   }
 }

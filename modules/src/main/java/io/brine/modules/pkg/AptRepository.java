@@ -116,6 +116,37 @@ record AptRepository(JobContext job, String name, Dict arguments) {
     return changes;
   }
 
+  /** Every source, in lists by address. */
+  static Dict all() throws IOException {
+    Dict all = new Dict();
+    for (Path file : files()) {
+      for (String line : ConfigLines.read(file).lines()) {
+        AptSource.parse(line)
+            .ifPresent(
+                source -> {
+                  Seq same = all.get(source.uri()) instanceof Seq known ? known : new Seq();
+                  all.put(source.uri(), same.add(source.describe(file)));
+                });
+      }
+    }
+    return all;
+  }
+
+  /** This source as it is configured; empty if it is not. */
+  Dict describe() throws IOException {
+    AptSource source = source();
+    Path file =
+        arguments.flag("file")
+            ? Path.of(arguments.text("file", ""))
+            : fileWith(source).orElse(APT.resolve("sources.list"));
+    return ConfigLines.read(file).lines().stream()
+        .filter(source::isSameAs)
+        .flatMap(line -> AptSource.parse(line).stream())
+        .map(found -> found.describe(file))
+        .findFirst()
+        .orElseGet(Dict::new);
+  }
+
   private static void saveOrDelete(ConfigLines file) throws IOException {
     if (file.lines().stream().allMatch(String::isBlank)) {
       Files.delete(file.path());
@@ -248,7 +279,7 @@ record AptRepository(JobContext job, String name, Dict arguments) {
     return binary.size() == 0 ? key : binary.toByteArray();
   }
 
-  private Optional<String> ppa() {
+  Optional<String> ppa() {
     String ppa =
         arguments.text("ppa", name.startsWith("ppa:") ? name : "").replaceFirst("^ppa:", "");
     return ppa.isEmpty() ? Optional.empty() : Optional.of(ppa);

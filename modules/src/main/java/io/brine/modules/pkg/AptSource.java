@@ -1,6 +1,9 @@
 package io.brine.modules.pkg;
 
 import io.brine.modules.admin.Tools;
+import io.brine.sls.value.Dict;
+import io.brine.sls.value.Value;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -89,6 +92,23 @@ record AptSource(
 
   private String base() {
     return uri.replaceFirst("/+$", "");
+  }
+
+  /** As Salt lists a source. */
+  Dict describe(Path file) {
+    return new Dict()
+        .put("file", file.toString())
+        .put("type", type)
+        .put("uri", uri)
+        .put("dist", distribution)
+        .put("comps", Value.ofStrings(components))
+        .put("disabled", !enabled)
+        .put("enabled", enabled)
+        .put(
+            "architectures",
+            Value.ofStrings(Tools.names(List.of(options.getOrDefault("arch", "")))))
+        .put("signedby", options.getOrDefault("signed-by", ""))
+        .put("line", line());
   }
 
   String line() {

@@ -26,6 +26,8 @@ import java.util.stream.Stream;
  * its options.
  */
 record DnfRepository(JobContext job, Path directory, String name) {
+  static final String DIRECTORY = "/etc/yum.repos.d";
+
   private static final Set<String> NOT_OPTIONS =
       Set.of(
           "name",
@@ -80,6 +82,28 @@ record DnfRepository(JobContext job, Path directory, String name) {
       }
     }
     return file.isPresent() ? new Dict().put("repo", name) : new Dict();
+  }
+
+  /** The options of every repository, with its {@code file}, by ID. */
+  static Dict all(Path directory) throws IOException {
+    Dict all = new Dict();
+    for (Path file : ConfigLines.filesIn(directory, ".repo")) {
+      List<String> lines = ConfigLines.read(file).lines();
+      Dict options = new Dict();
+      for (int at = 0; at < lines.size(); at++) {
+        String line = lines.get(at).stripTrailing();
+        if (line.matches("\\[.+]")) {
+          options = new Dict().put("file", file.toString());
+          all.put(line.substring(1, line.length() - 1), options);
+        } else if (line.matches("\\w+\\s*=.*")) {
+          String[] parts = line.split("\\s*=", 2);
+          options.put(
+              parts[0],
+              String.join(" ", Tools.fields(parts[1] + String.join("", continuation(lines, at)))));
+        }
+      }
+    }
+    return all;
   }
 
   private Map<String, String> options(Dict arguments) {

@@ -20,7 +20,7 @@ import java.util.Locale;
   "dnf: only the `.repo` files that it writes."
 })
 final class RepositoryStates {
-  private static final Path DNF_DIRECTORY = Path.of("/etc/yum.repos.d");
+  private static final Path DNF_DIRECTORY = Path.of(DnfRepository.DIRECTORY);
 
   private RepositoryStates() {}
 

@@ -8,6 +8,7 @@ import io.brine.sls.python.Glob;
 import io.brine.sls.value.Dict;
 import io.brine.sls.value.Value;
 import java.util.List;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 @Tested({
@@ -100,6 +101,38 @@ final class ServiceFunctions {
   static boolean reloadUnits(JobContext job) {
     new Systemd(new Tools(job)).reloadUnits();
     return true;
+  }
+
+  @Exposed(name = "service.get_running", doc = "The names of the services that are running.")
+  static List<String> allRunning(JobContext job) {
+    return matching(job, ServiceManager.of(job)::isRunning);
+  }
+
+  @Exposed(name = "service.get_enabled", doc = "The names of the services that start at boot.")
+  static List<String> allEnabled(JobContext job) {
+    return matching(job, ServiceManager.of(job)::isEnabled);
+  }
+
+  @Exposed(name = "service.mask", doc = "Keeps systemd from starting a service at all.")
+  static boolean mask(JobContext job, String name, boolean runtime) {
+    new Systemd(new Tools(job)).setMasked(name, true, runtime);
+    return true;
+  }
+
+  @Exposed(name = "service.unmask", doc = "Undoes `service.mask`.")
+  static boolean unmask(JobContext job, String name, boolean runtime) {
+    new Systemd(new Tools(job)).setMasked(name, false, runtime);
+    return true;
+  }
+
+  @Exposed(name = "service.masked", doc = "Whether a service is masked in systemd.")
+  static boolean isMasked(JobContext job, String name) {
+    return new Systemd(new Tools(job)).isMasked(name);
+  }
+
+  /** systemd answers no question about a template, such as {@code getty@}. */
+  private static List<String> matching(JobContext job, Predicate<String> wanted) {
+    return all(job).stream().filter(name -> !name.endsWith("@")).filter(wanted).toList();
   }
 
   private static boolean control(JobContext job, String name, String action, boolean noBlock) {

@@ -10,6 +10,7 @@ import io.brine.sls.graph.Diagram;
 import io.brine.sls.value.Dict;
 import io.brine.sls.value.Seq;
 import io.brine.sls.value.Value;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -159,5 +160,22 @@ final class ShowFunctions {
         .put("count_all", names.size())
         .put("count_used", used.size())
         .put("count_unused", unused.size());
+  }
+
+  @Exposed(
+      name = "state.running",
+      doc = "A sentence for each other job that is in a `state` function on this host.")
+  static List<String> running(JobContext job, boolean concurrent) {
+    List<String> sentences = new ArrayList<>();
+    if (!concurrent && job.call("saltutil.is_running", Value.of("state.*")) instanceof Seq others) {
+      for (Value other : others) {
+        if (other instanceof Dict run) {
+          sentences.add(
+              "The function \"%s\" is running as PID %s with jid %s"
+                  .formatted(run.text("fun", ""), run.text("pid", ""), run.text("jid", "")));
+        }
+      }
+    }
+    return sentences;
   }
 }

@@ -17,9 +17,11 @@ import io.brine.sls.value.Bool;
 import io.brine.sls.value.Dict;
 import io.brine.sls.value.Seq;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
 
 /**
@@ -68,7 +70,8 @@ final class StateRun {
       }
       // As in Salt, what changed before a failhard still reaches its listeners.
       stopped = false;
-      graph.listeners().forEach(this::notifyOf);
+      Set<Node> included = graph.listeners().isEmpty() ? Set.of() : new HashSet<>(graph.nodes());
+      graph.listeners().forEach(listener -> notifyOf(listener, included));
       return report.toDict();
     } finally {
       pauses.clear();
@@ -202,15 +205,19 @@ final class StateRun {
     stopped |= caller.failsHard(chunk) && Outcome.of(result).result() == Outcome.Result.FALSE;
   }
 
-  private void notifyOf(Listener listener) {
+  /** A state that {@code state.sls_id} left out does not listen. */
+  private void notifyOf(Listener listener, Set<Node> included) {
     List<String> changed = outcomes.changedIn(listener.triggers());
     List<Node> listeners = listener.listeners().members();
+    if (!listeners.isEmpty() && listeners.stream().noneMatch(included::contains)) {
+      return;
+    }
     if (listener.triggers().members().isEmpty() || (listeners.isEmpty() && !changed.isEmpty())) {
       reportDangling(listener.reference());
     }
     for (Node node : changed.isEmpty() ? List.<Node>of() : listeners) {
       Chunk call = StateCaller.modWatch(node.chunk(), "listener_" + node.chunk().id(), List.of());
-      if (!stopped && !report.has(call)) {
+      if (!stopped && included.contains(node) && !report.has(call)) {
         Stopwatch stopwatch = new Stopwatch();
         finish(call, stopwatch.report(call, caller.call(call)));
       }

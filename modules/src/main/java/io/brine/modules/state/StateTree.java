@@ -33,11 +33,11 @@ public final class StateTree {
     return new StateCompiler(tree, job.opts());
   }
 
-  /** The SLS names that the top files give this host, by environment. */
+  /** The SLS names that the top files and {@code master_tops} give this host, by environment. */
   public Map<String, List<String>> top() {
     try {
-      return StateTop.match(
-          tree, job.opts(), new Minion(job.host().id(), job.grains(), job.pillar()));
+      Minion minion = new Minion(job.host().id(), job.grains(), job.pillar());
+      return MasterTops.addTo(StateTop.match(tree, job.opts(), minion), job);
     } catch (BrineException fault) {
       throw new CompileException("Unable to render top file: " + fault.getMessage());
     }

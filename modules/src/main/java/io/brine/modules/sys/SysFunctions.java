@@ -105,4 +105,10 @@ final class SysFunctions {
         .put("args", names.isEmpty() ? None.NONE : names)
         .put("defaults", defaults.isEmpty() ? None.NONE : defaults);
   }
+
+  @Exposed(name = "sys.reload_modules", doc = "Loads the Python extensions afresh.")
+  static boolean reloadModules(JobContext job) {
+    job.host().python().reload();
+    return true;
+  }
 }

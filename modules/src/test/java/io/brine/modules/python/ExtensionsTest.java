@@ -267,4 +267,32 @@ class ExtensionsTest {
     assertThat(python.pollBeacon(host.newJob(), memory, "count", yaml("[{step: 2}]")))
         .containsExactly(new Dict().put("n", 4));
   }
+
+  @Test
+  void decoratorsRememberAndWithhold() throws IOException {
+    tree.file(
+        "_modules/fancy.py",
+        """
+            import salt.utils.decorators.path
+            from salt.utils.decorators import depends, memoize
+            calls = []
+
+            @memoize
+            def _count(items):
+                calls.append(items)
+                return len(calls)
+
+            @depends("os", True)
+            @salt.utils.decorators.path.which("sh")
+            def twice():
+                return [_count([1]), _count([1])]
+
+            @depends("no_such_library")
+            def absent():
+                return "ran"
+            """);
+    TestHost host = tree.synced();
+    assertThat(host.call("fancy.twice")).isEqualTo(yaml("[1, 1]"));
+    assertThat(host.run("fancy.absent").value().toString()).contains("is not available");
+  }
 }

@@ -9,7 +9,8 @@ import io.brine.sls.value.Merge;
 record Merger(Merge strategy, boolean mergeLists) {
   static Merger of(Dict opts) {
     return new Merger(
-        Merge.named(opts.text("pillar_source_merging_strategy", "smart")),
+        Merge.named(
+            opts.text("pillar_source_merging_strategy", "smart"), opts.text("renderer", "")),
         opts.flag("pillar_merge_lists"));
   }
 

@@ -18,7 +18,7 @@ import java.util.TreeSet;
 
 /** One SLS on its way through the renderers of its {@code #!} line. */
 final class Pipeline {
-  static final List<String> BUILT_IN = List.of("jinja", "yaml", "json", "text");
+  static final List<String> BUILT_IN = List.of("jinja", "yaml", "yamlex", "json", "text");
 
   private final JinjaSetup jinja;
   private final Map<String, Stage> stages;
@@ -58,6 +58,7 @@ final class Pipeline {
   private static String modernName(String pipeline) {
     return switch (pipeline) {
       case "yaml_jinja" -> "jinja|yaml";
+      case "yamlex_jinja" -> "jinja|yamlex";
       case "json_jinja" -> "jinja|json";
       default -> pipeline;
     };
@@ -70,7 +71,8 @@ final class Pipeline {
     }
     switch (name) {
       case "jinja" -> jinja(argument);
-      case "yaml" -> yaml();
+      case "yaml" -> take(Yaml.read(text(name), lines));
+      case "yamlex" -> take(Yaml.readYamlex(text(name), lines));
       case "json" -> json();
       case "text" -> document = document.withValue(new Str(withoutPipelineLine(text(name), false)));
       default ->
@@ -103,8 +105,8 @@ final class Pipeline {
     lines = rendered.lines();
   }
 
-  private void yaml() {
-    document = Yaml.read(text("yaml"), lines);
+  private void take(Document read) {
+    document = read;
     markOrdered(document.value());
     if (!document.value().truthy()) {
       document = document.withValue(new Dict());

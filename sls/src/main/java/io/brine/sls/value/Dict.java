@@ -13,6 +13,7 @@ public final class Dict implements Value {
   private final Map<Value, Value> entries = new LinkedHashMap<>(INITIAL_CAPACITY);
 
   private boolean ordered;
+  private boolean aggregate;
 
   /** Whether this is Python's {@code OrderedDict}, whose keys the YAML writer never sorts. */
   public boolean isOrdered() {
@@ -22,6 +23,16 @@ public final class Dict implements Value {
   /** Makes this an {@code OrderedDict}, as the mappings of a rendered SLS are. Copies are too. */
   public Dict markOrdered() {
     ordered = true;
+    return this;
+  }
+
+  /** Whether yamlex's {@code !aggregate} marked this, or the mapping that it is a copy of. */
+  public boolean isAggregate() {
+    return aggregate;
+  }
+
+  public Dict markAggregate() {
+    aggregate = true;
     return this;
   }
 
@@ -113,6 +124,7 @@ public final class Dict implements Value {
   public Dict copy() {
     Dict copy = new Dict();
     copy.ordered = ordered;
+    copy.aggregate = aggregate;
     return copy.putAll(this);
   }
 
@@ -120,6 +132,7 @@ public final class Dict implements Value {
   public Dict deepCopy() {
     Dict copy = new Dict();
     copy.ordered = ordered;
+    copy.aggregate = aggregate;
     for (Map.Entry<Value, Value> entry : entries.entrySet()) {
       copy.put(entry.getKey(), entry.getValue().deepCopy());
     }

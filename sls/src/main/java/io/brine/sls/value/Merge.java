@@ -14,7 +14,15 @@ public enum Merge {
   /** A key of the first mapping that the second also has gets a list of both values. */
   LIST,
   /** As {@link #RECURSE}, but lists are never merged. */
-  NONE;
+  NONE,
+  /** The top level is merged, and below it only what both sides mark with {@code !aggregate}. */
+  AGGREGATE;
+
+  /** As {@link #named(String)}, where {@code smart} aggregates if the renderer is yamlex. */
+  public static Merge named(String strategy, String renderer) {
+    boolean yamlex = renderer.strip().endsWith("yamlex") || renderer.startsWith("yamlex_");
+    return yamlex && strategy.equals("smart") ? AGGREGATE : named(strategy);
+  }
 
   /** The strategy with Salt's name for it. */
   public static Merge named(String strategy) {
@@ -23,11 +31,12 @@ public enum Merge {
       case "overwrite" -> OVERWRITE;
       case "list" -> LIST;
       case "none" -> NONE;
+      case "aggregate" -> AGGREGATE;
       default ->
           throw new BrineException(
               "The merge strategy '"
                   + strategy
-                  + "' is not supported. Use smart, recurse, overwrite, list or none.");
+                  + "' is not supported. Use smart, recurse, overwrite, aggregate, list or none.");
     };
   }
 
@@ -39,6 +48,7 @@ public enum Merge {
       case NONE -> update(merged, second, false);
       case OVERWRITE -> merged.putAll(second);
       case LIST -> pairUp(merged, second);
+      case AGGREGATE -> aggregateInto(merged, merged, second);
     };
   }
 
@@ -56,6 +66,29 @@ public enum Merge {
       }
     }
     return target;
+  }
+
+  /** What a key holds that is given twice: the later value, unless both are marked to add up. */
+  public static Value aggregate(Value earlier, Value later) {
+    if (earlier instanceof Dict old && later instanceof Dict given) {
+      boolean keepsOldKeys = old.isAggregate() && given.isAggregate();
+      return aggregateInto((keepsOldKeys ? old : given).copy(), old, given);
+    }
+    if (earlier instanceof Seq old
+        && later instanceof Seq given
+        && old.isAggregate()
+        && given.isAggregate()) {
+      return extend(old, given).markAggregate();
+    }
+    return later;
+  }
+
+  private static Dict aggregateInto(Dict result, Dict earlier, Dict later) {
+    for (Map.Entry<Value, Value> entry : later.entries().entrySet()) {
+      Value old = earlier.get(entry.getKey());
+      result.put(entry.getKey(), old == null ? entry.getValue() : aggregate(old, entry.getValue()));
+    }
+    return result;
   }
 
   private static Seq extend(Seq list, Seq more) {

@@ -10,6 +10,7 @@ import java.util.List;
 public final class Seq implements Value, Iterable<Value> {
   private final List<Value> items;
   private final boolean tuple;
+  private boolean aggregate;
 
   public Seq() {
     this(new ArrayList<>(), false);
@@ -34,6 +35,16 @@ public final class Seq implements Value, Iterable<Value> {
 
   public boolean isTuple() {
     return tuple;
+  }
+
+  /** Whether yamlex's {@code !aggregate} marked this, or the list that it is a deep copy of. */
+  public boolean isAggregate() {
+    return aggregate;
+  }
+
+  public Seq markAggregate() {
+    aggregate = true;
+    return this;
   }
 
   /** The live list; a tuple's cannot be changed. */
@@ -74,7 +85,9 @@ public final class Seq implements Value, Iterable<Value> {
     for (Value item : items) {
       copies.add(item.deepCopy());
     }
-    return tuple ? tuple(copies) : new Seq(copies, false);
+    Seq copy = tuple ? tuple(copies) : new Seq(copies, false);
+    copy.aggregate = aggregate;
+    return copy;
   }
 
   @Override

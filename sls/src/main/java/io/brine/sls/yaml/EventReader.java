@@ -5,6 +5,7 @@ import io.brine.sls.SourceException;
 import io.brine.sls.value.Bool;
 import io.brine.sls.value.Bytes;
 import io.brine.sls.value.Dict;
+import io.brine.sls.value.Merge;
 import io.brine.sls.value.None;
 import io.brine.sls.value.Seq;
 import io.brine.sls.value.Str;
@@ -38,10 +39,14 @@ final class EventReader {
   private static final int CHARS_PER_VALUE = 32;
   private static final String STANDARD_TAG = "tag:yaml.org,2002:";
 
+  private static final String AGGREGATE = "!aggregate";
+  private static final String RESET = "!reset";
+
   private record Anchored(Value value, long size, int height) {}
 
   private final String text;
   private final LineMap source;
+  private final Dialect dialect;
   private final Parser parser;
   private final Map<String, Anchored> anchors = new HashMap<>();
   private long size;
@@ -49,6 +54,11 @@ final class EventReader {
   private int deepest;
 
   EventReader(String text, LineMap source) {
+    this(text, source, Dialect.SLS);
+  }
+
+  EventReader(String text, LineMap source, Dialect dialect) {
+    this.dialect = dialect;
     this.text = text;
     this.source = source;
     LoaderOptions options = new LoaderOptions();
@@ -125,6 +135,9 @@ final class EventReader {
         event instanceof ScalarEvent scalar
             ? scalar(scalar)
             : collection((CollectionStartEvent) event, lines, depth);
+    if (dialect == Dialect.YAMLEX && tagOf(event).equals(AGGREGATE)) {
+      value = aggregating(value);
+    }
     if (event.getAnchor() != null) {
       anchors.put(event.getAnchor(), new Anchored(value, size - sizeBefore, deepest - depth));
     }
@@ -157,10 +170,10 @@ final class EventReader {
   private Value scalar(ScalarEvent event) {
     String value = event.getValue();
     size += value.length() / CHARS_PER_VALUE;
-    String tag = shortTag(event.getTag());
+    String tag = typeTag(event);
     try {
       return switch (tag) {
-        case "", "!" -> event.isPlain() ? Scalars.resolve(value) : new Str(value);
+        case "", "!" -> event.isPlain() ? resolve(value) : new Str(value);
         case "!!str", "!!python/unicode", "!!timestamp" -> new Str(value);
         case "!!int" -> Scalars.integer(value);
         case "!!float" -> Scalars.real(value);
@@ -174,6 +187,12 @@ final class EventReader {
     }
   }
 
+  private Value resolve(String plain) {
+    // Only a number with a sign is read as octal.
+    boolean octal = dialect == Dialect.STANDARD && plain.matches("0[0-7_]{1,99}");
+    return Scalars.resolve(octal ? "+" + plain : plain);
+  }
+
   private static Value truth(String text) {
     if (Scalars.resolve(text.toLowerCase(Locale.ROOT)) instanceof Bool truth) {
       return truth;
@@ -184,7 +203,7 @@ final class EventReader {
   private Value collection(CollectionStartEvent start, KeyLines lines, int depth) {
     Value value = start.is(Event.ID.MappingStart) ? mapping(lines, depth) : sequence(lines, depth);
     parser.getEvent();
-    String tag = shortTag(start.getTag());
+    String tag = typeTag(start);
     return switch (tag) {
       case "", "!", "!!map", "!!seq", "!!omap", "!!pairs" -> value;
       case "!!set" ->
@@ -207,10 +226,18 @@ final class EventReader {
     while (!parser.checkEvent(Event.ID.MappingEnd)) {
       Event at = parser.peekEvent();
       Value key = node(lines, depth + 1);
+      if (dialect == Dialect.YAMLEX
+          && at instanceof ScalarEvent scalar
+          && tagOf(at).equals(AGGREGATE)) {
+        // On a key, the tag is meant for the value.
+        key = scalar(scalar);
+      }
       if (at instanceof ScalarEvent scalar && scalar.isPlain() && scalar.getValue().equals("<<")) {
         merged.addAll(mappingsToMerge(at, node(lines, depth + 1)));
       } else if (key instanceof Dict || key instanceof Seq) {
         throw fault(at, "found unacceptable key " + key + ", possible double curly-brace");
+      } else if (dialect != Dialect.SLS) {
+        putAgain(own, key, node(lines.add(key, line(at)), depth + 1), tagOf(at));
       } else if (own.get(key) != null) {
         throw fault(at, "found conflicting ID '" + key + "'");
       } else {
@@ -226,6 +253,22 @@ final class EventReader {
     return all.putAll(own);
   }
 
+  private static void putAgain(Dict mapping, Value key, Value given, String keyTag) {
+    Value value = keyTag.equals(AGGREGATE) ? aggregating(given) : given;
+    Value old = mapping.get(key);
+    mapping.put(key, old == null || keyTag.equals(RESET) ? value : Merge.aggregate(old, value));
+  }
+
+  private static Value aggregating(Value value) {
+    if (value instanceof Dict mapping) {
+      return mapping.markAggregate();
+    }
+    if (value instanceof Seq list) {
+      return list.markAggregate();
+    }
+    return (value.isNone() ? new Seq() : Seq.of(value)).markAggregate();
+  }
+
   /** In rising order of precedence. */
   private List<Dict> mappingsToMerge(Event at, Value value) {
     List<Dict> mappings = new ArrayList<>();
@@ -238,6 +281,19 @@ final class EventReader {
     }
     Collections.reverse(mappings);
     return mappings;
+  }
+
+  /** The tag that chooses a node's type; those of yamlex leave that to the text. */
+  private String typeTag(Event event) {
+    String tag = tagOf(event);
+    return dialect == Dialect.YAMLEX && (tag.equals(AGGREGATE) || tag.equals(RESET)) ? "" : tag;
+  }
+
+  private static String tagOf(Event event) {
+    if (event instanceof ScalarEvent scalar) {
+      return shortTag(scalar.getTag());
+    }
+    return event instanceof CollectionStartEvent start ? shortTag(start.getTag()) : "";
   }
 
   private static String shortTag(@Nullable String tag) {

@@ -14,6 +14,12 @@ public final class Yaml {
     return read(text, file).value();
   }
 
+  /** As {@link #load}, for a file that is another program's: there {@code 0644} is octal. */
+  public static Value loadStandard(String text, String file) {
+    return new EventReader(text, LineMap.of(file, text), Dialect.STANDARD)
+        .document(new KeyLines(0, 0));
+  }
+
   public static Document read(String text, String file) {
     return read(text, LineMap.of(file, text));
   }
@@ -24,6 +30,13 @@ public final class Yaml {
     Value simple = PlainBlockReader.read(text, topKeys);
     Value value = simple != null ? simple : new EventReader(text, source).document(topKeys);
     return new Document(value, source, topKeys, () -> allKeys(text, source));
+  }
+
+  /** As {@link #read(String, LineMap)}, with yamlex's repeated keys and tags. */
+  public static Document readYamlex(String text, LineMap source) {
+    KeyLines keys = new KeyLines(0, MAX_DEPTH);
+    return new Document(
+        new EventReader(text, source, Dialect.YAMLEX).document(keys), source, keys, () -> keys);
   }
 
   /** What the text means as an unquoted scalar: None, a boolean, a number or itself. */

@@ -1,0 +1,84 @@
+package io.brine.modules.pkg;
+
+import io.brine.modules.admin.Tools;
+import io.brine.modules.api.Default;
+import io.brine.modules.api.Exposed;
+import io.brine.modules.api.JobContext;
+import io.brine.modules.api.Keywords;
+import io.brine.sls.BrineException;
+import io.brine.sls.value.Bool;
+import io.brine.sls.value.Dict;
+import java.io.IOException;
+import java.nio.file.Path;
+
+/** The execution functions behind {@code pkgrepo}. */
+final class RepositoryFunctions {
+  private RepositoryFunctions() {}
+
+  @Exposed(
+      name = "pkg.list_repos",
+      doc = "The configured repositories: for apt lists by address, for dnf options by ID.")
+  static Dict list(JobContext job, @Default(DnfRepository.DIRECTORY) Path basedir)
+      throws IOException {
+    return Packages.isApt(job) ? AptRepository.all() : DnfRepository.all(basedir);
+  }
+
+  @Exposed(
+      name = "pkg.get_repo",
+      doc = "One repository, by its source line or ID; empty if it is not configured.")
+  static Dict get(JobContext job, String repo, @Default(DnfRepository.DIRECTORY) Path basedir)
+      throws IOException {
+    return Packages.isApt(job)
+        ? new AptRepository(job, repo, new Dict()).describe()
+        : DnfRepository.all(basedir).dict(repo);
+  }
+
+  @Exposed(
+      name = "pkg.mod_repo",
+      doc =
+          "Adds or changes a repository, with the arguments of `pkgrepo.managed`. For dnf, options that are not given stay as they are.")
+  static Dict modify(
+      JobContext job,
+      String repo,
+      @Default(DnfRepository.DIRECTORY) Path basedir,
+      @Keywords Dict kwargs)
+      throws IOException {
+    Tools.refuse(kwargs, "copr", "ppa_auth", "consolidate");
+    Packages packages = new Packages(job);
+    packages.repositoriesChanged();
+    if (!Packages.isApt(job)) {
+      return modifyDnf(new DnfRepository(job.withTest(false), basedir, repo), kwargs);
+    }
+    AptRepository repository = new AptRepository(job.withTest(false), repo, kwargs);
+    repository.manage();
+    packages.refresh(kwargs.get("refresh", kwargs.get("refresh_db", Bool.TRUE)).truthy());
+    return new Dict().put(repo, repository.ppa().isPresent() ? new Dict() : repository.describe());
+  }
+
+  private static Dict modifyDnf(DnfRepository repository, Dict given) throws IOException {
+    String id = repository.name();
+    Dict before = DnfRepository.all(repository.directory()).dict(id);
+    Dict kept =
+        new Dict()
+            .put("humanname", given.text("name", before.text("name", id)))
+            .put("enabled", before.text("enabled", "1"));
+    repository.manage(kept.putAll(given));
+    Dict after = DnfRepository.all(repository.directory()).dict(id);
+    return new Dict().put(String.valueOf(after.remove("file")), new Dict().put(id, after));
+  }
+
+  @Exposed(name = "pkg.del_repo", doc = "Removes a repository, and fails if it is not configured.")
+  static String delete(JobContext job, String repo, @Default(DnfRepository.DIRECTORY) Path basedir)
+      throws IOException {
+    JobContext real = job.withTest(false);
+    Dict changes =
+        Packages.isApt(job)
+            ? new AptRepository(real, repo, new Dict()).remove()
+            : new DnfRepository(real, basedir, repo).remove();
+    if (!changes.has("repo")) {
+      throw new BrineException("Repo '" + repo + "' is not configured");
+    }
+    new Packages(job).repositoriesChanged();
+    return "Repo '" + repo + "' has been removed";
+  }
+}
