@@ -2,6 +2,7 @@ package io.brine.worker;
 
 import io.brine.bus.AvroCodec;
 import io.brine.bus.BusException;
+import io.brine.bus.CommitPace;
 import io.brine.bus.DeadLetters;
 import io.brine.bus.Topic;
 import io.brine.bus.Topics;
@@ -51,12 +52,6 @@ import org.slf4j.LoggerFactory;
 final class EngineProcessor implements Processor<String, byte[], String, Outgoing> {
   private static final Logger LOG = LoggerFactory.getLogger(EngineProcessor.class);
 
-  /**
-   * Someone may be waiting for a record this young, so it is committed at once. A backlog is
-   * batched.
-   */
-  private static final long FRESH_MILLIS = 50;
-
   /** A backlog counts as read when no record of it has come for this long. */
   private static final long BACKLOG_GAP_MILLIS = 1_000;
 
@@ -74,6 +69,7 @@ final class EngineProcessor implements Processor<String, byte[], String, Outgoin
 
   private final Worker.Setup setup;
   private final Watches watches;
+  private final CommitPace pace;
   private ProcessorContext<String, Outgoing> context;
   private KeyValueStore<String, byte[]> store;
   private Engine engine;
@@ -85,8 +81,9 @@ final class EngineProcessor implements Processor<String, byte[], String, Outgoin
   private long readUpTo;
   private long readAt;
 
-  EngineProcessor(Worker.Setup setup, Watches watches) {
+  EngineProcessor(Worker.Setup setup, Watches watches, CommitPace pace) {
     this.setup = setup;
+    this.pace = pace;
     this.watches = watches;
   }
 
@@ -140,7 +137,7 @@ final class EngineProcessor implements Processor<String, byte[], String, Outgoin
     }
     apply(prepared, now);
     boolean swept = sweep(now);
-    if ((swept || !prepared.records().isEmpty()) && now - record.timestamp() < FRESH_MILLIS) {
+    if ((swept || !prepared.records().isEmpty()) && pace.isUrgent(record.timestamp(), now)) {
       context.commit();
     }
   }

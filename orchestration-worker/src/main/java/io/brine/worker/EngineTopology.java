@@ -1,6 +1,7 @@
 package io.brine.worker;
 
 import io.brine.bus.Bus;
+import io.brine.bus.CommitPace;
 import io.brine.bus.Topic;
 import java.util.List;
 import java.util.Optional;
@@ -21,6 +22,7 @@ final class EngineTopology {
   @SuppressWarnings("removal")
   static Topology build(Worker.Setup setup, Watches watches) {
     Bus bus = setup.bus();
+    CommitPace pace = new CommitPace();
     Topology topology =
         new Topology()
             .addSource(
@@ -29,7 +31,7 @@ final class EngineTopology {
                 Serdes.ByteArray().deserializer(),
                 bus.name(Topic.QUEUE),
                 bus.name(Topic.RETURNS))
-            .addProcessor("engine", () -> new EngineProcessor(setup, watches), "input")
+            .addProcessor("engine", () -> new EngineProcessor(setup, watches, pace), "input")
             .addStateStore(
                 Stores.keyValueStoreBuilder(
                         Stores.inMemoryKeyValueStore(STORE), Serdes.String(), Serdes.ByteArray())

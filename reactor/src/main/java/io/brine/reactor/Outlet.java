@@ -2,6 +2,7 @@ package io.brine.reactor;
 
 import io.brine.bus.AvroCodec;
 import io.brine.bus.BusException;
+import io.brine.bus.CommitPace;
 import io.brine.bus.DeadLetters;
 import io.brine.bus.Topic;
 import io.brine.bus.Topics;
@@ -23,17 +24,20 @@ import org.slf4j.LoggerFactory;
 final class Outlet {
   private static final Logger LOG = LoggerFactory.getLogger(Outlet.class);
 
-  /** An older record is part of a backlog, which gains more from batching than from a commit. */
-  private static final long FRESH_MILLIS = 50;
-
   private static final int MAX_VALUE_BYTES = Topics.MAX_RECORD_BYTES - (64 << 10);
 
   private final ProcessorContext<String, byte[]> context;
   private final AvroCodec codec;
+  private final CommitPace pace;
   private final String processor;
   private boolean wrote;
 
-  Outlet(ProcessorContext<String, byte[]> context, AvroCodec codec, String processor) {
+  Outlet(
+      ProcessorContext<String, byte[]> context,
+      AvroCodec codec,
+      CommitPace pace,
+      String processor) {
+    this.pace = pace;
     this.context = context;
     this.codec = codec;
     this.processor = processor;
@@ -67,7 +71,7 @@ final class Outlet {
               place.topic(), place.partition(), place.offset(), now(), reason, input.value());
       send(Topic.DEAD_LETTERS, input.key() == null ? "" : input.key(), letter, "");
     }
-    if (wrote && now() - input.timestamp() < FRESH_MILLIS) {
+    if (wrote && pace.isUrgent(input.timestamp(), now())) {
       context.commit();
     }
   }

@@ -1,6 +1,7 @@
 package io.brine.reactor;
 
 import io.brine.bus.Bus;
+import io.brine.bus.CommitPace;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
@@ -34,7 +35,8 @@ public final class Reactor implements AutoCloseable {
     this.renderer = new RuleRenderer(host, config.budget());
     this.streams =
         new KafkaStreams(
-            new ReactorTopology(bus, config, host, renderer, Clock.systemUTC()).build(),
+            new ReactorTopology(bus, config, host, renderer, Clock.systemUTC(), new CommitPace())
+                .build(),
             properties);
   }
 

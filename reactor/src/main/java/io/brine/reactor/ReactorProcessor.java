@@ -71,7 +71,7 @@ final class ReactorProcessor implements Processor<String, byte[], String, byte[]
   public void init(ProcessorContext<String, byte[]> context) {
     this.context = context;
     store = context.getStateStore(STORE);
-    outlet = new Outlet(context, bus.codec(), NAME);
+    outlet = new Outlet(context, bus.codec(), parts.pace(), NAME);
     paces = ledger("pace/", MAX_PACED_KEYS);
     eventIds = ledger("id/", MAX_EVENT_IDS);
     journals = ledger("journal/", MAX_JOURNALS);

@@ -1,6 +1,7 @@
 package io.brine.reactor;
 
 import io.brine.bus.Bus;
+import io.brine.bus.CommitPace;
 import io.brine.bus.Topic;
 import io.brine.schemas.ReactorEntry;
 import io.brine.sls.BrineException;
@@ -25,7 +26,12 @@ import org.apache.kafka.streams.state.Stores;
  * ones.
  */
 record ReactorTopology(
-    Bus bus, ReactorConfig config, ReactorHost host, RuleRenderer renderer, Clock clock) {
+    Bus bus,
+    ReactorConfig config,
+    ReactorHost host,
+    RuleRenderer renderer,
+    Clock clock,
+    CommitPace pace) {
   /**
    * Where to start in a partition of an outside topic that was never read: far enough back to span
    * a restart or the discovery of a new topic, yet without its history.

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.brine.bus.AvroCodec;
 import io.brine.bus.Bus;
+import io.brine.bus.CommitPace;
 import io.brine.bus.Topic;
 import io.brine.bus.Topics;
 import io.brine.bus.registry.MemoryRegistry;
@@ -61,7 +62,8 @@ final class Bench implements AutoCloseable {
     properties.put("state.dir", directory.resolve("state").toString());
     driver =
         new TopologyTestDriver(
-            new ReactorTopology(bus, config, host, renderer, new BenchClock()).build(),
+            new ReactorTopology(bus, config, host, renderer, new BenchClock(), new CommitPace())
+                .build(),
             properties,
             now);
   }
