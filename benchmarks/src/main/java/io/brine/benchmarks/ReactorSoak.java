@@ -78,24 +78,12 @@ public final class ReactorSoak {
     // Idle pools end their threads after a minute, and the next job expires the job cache.
     Thread.sleep(Duration.ofSeconds(65).toMillis());
     rig.ask("test.ping");
-    Process histogram =
-        new ProcessBuilder(
-                Path.of(System.getProperty("java.home"), "bin", "jcmd").toString(),
-                Long.toString(master.pid()),
-                "GC.class_histogram")
-            .start();
-    String total =
-        histogram
-            .inputReader()
-            .lines()
-            .filter(line -> line.startsWith("Total"))
-            .findFirst()
-            .orElseThrow();
+    double liveHeap = Rig.liveMegabytesOf(master);
     Path process = Path.of("/proc", Long.toString(master.pid()));
     return String.format(
         Locale.ROOT,
         "live heap %.1f MB, %d threads, %d descriptors",
-        Long.parseLong(total.replaceFirst(".* ", "")) / 1048576.0,
+        liveHeap,
         Trees.children(process.resolve("task")).size(),
         Trees.children(process.resolve("fd")).size());
   }

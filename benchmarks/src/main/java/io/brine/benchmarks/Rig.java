@@ -85,6 +85,25 @@ final class Rig implements AutoCloseable {
     }
   }
 
+  static Duration cpuOf(Process process) {
+    return process.info().totalCpuDuration().orElseThrow();
+  }
+
+  /** The heap that a full collection leaves in use. */
+  static double liveMegabytesOf(Process jvm) throws IOException {
+    Path jcmd = Path.of(System.getProperty("java.home"), "bin", "jcmd");
+    Process histogram =
+        new ProcessBuilder(jcmd.toString(), Long.toString(jvm.pid()), "GC.class_histogram").start();
+    String total =
+        histogram
+            .inputReader()
+            .lines()
+            .filter(line -> line.startsWith("Total"))
+            .findFirst()
+            .orElseThrow();
+    return Long.parseLong(total.replaceFirst(".* ", "")) / 1048576.0;
+  }
+
   static void silenceLibraries() {
     ((ch.qos.logback.classic.Logger) LoggerFactory.getLogger(Logger.ROOT_LOGGER_NAME))
         .setLevel(Level.OFF);
@@ -111,10 +130,21 @@ final class Rig implements AutoCloseable {
 
   /** The same with another directory of config files. */
   Process launch(String command, String config) throws IOException {
+    return start(command, new ProcessBuilder(words(command, config)));
+  }
+
+  /** Starts {@code brine-master} with more flags for its JVM. */
+  Process launchMaster(String flags) throws IOException {
+    ProcessBuilder master = new ProcessBuilder(words("brine-master", "etc"));
+    master.environment().put("BRINE_JAVA_OPTS", flags);
+    return start("brine-master", master);
+  }
+
+  private Process start(String name, ProcessBuilder command) throws IOException {
     Process daemon =
-        new ProcessBuilder(words(command, config))
+        command
             .redirectErrorStream(true)
-            .redirectOutput(ProcessBuilder.Redirect.appendTo(path(command + ".log").toFile()))
+            .redirectOutput(ProcessBuilder.Redirect.appendTo(path(name + ".log").toFile()))
             .start();
     daemons.add(daemon);
     return daemon;

@@ -23,6 +23,10 @@ public final class Swarm {
   private static final int MINIONS_PER_SHARD = 250;
   private static final int FILES = 3;
 
+  /** Those that docs/performance.md advises. */
+  private static final String LARGE_FLEET_FLAGS =
+      "-XX:TieredStopAtLevel=4 -XX:CompileThresholdScaling=1 -XX:-UseSerialGC -XX:+UseG1GC -Xmn256m -Xms512m";
+
   private final Rig rig;
   private final int size;
   private Process master;
@@ -44,7 +48,7 @@ public final class Swarm {
     for (int file = 0; file < FILES; file++) {
       rig.write("states/file" + file + ".sls", "nothing: test.nop\n".repeat(50));
     }
-    master = rig.launch("brine-master");
+    master = rig.launchMaster(LARGE_FLEET_FLAGS);
   }
 
   public static void main(String[] words) throws IOException, InterruptedException {
@@ -62,12 +66,13 @@ public final class Swarm {
     rig.awaitMaster();
     System.out.printf(
         Locale.ROOT,
-        "%d minions%n%-18s %8s %14s %10s%n",
+        "%d minions%n%-18s %8s %14s %12s %13s%n",
         size,
         "phase",
         "wall s",
         "master CPU s",
-        "master MB");
+        "resident MB",
+        "live heap MB");
     phase(
         "enrolment",
         () ->
@@ -96,7 +101,7 @@ public final class Swarm {
                       .forEach(file -> client.download("base", file.path(), Path.of("/dev/null")));
                 }));
     master.destroyForcibly().waitFor();
-    master = rig.launch("brine-master");
+    master = rig.launchMaster(LARGE_FLEET_FLAGS);
     phase("restart and ping", this::ping);
   }
 
@@ -118,7 +123,7 @@ public final class Swarm {
   }
 
   private void phase(String name, Phase phase) throws IOException, InterruptedException {
-    Duration cpu = master.info().totalCpuDuration().orElseThrow();
+    Duration cpu = Rig.cpuOf(master);
     long began = System.nanoTime();
     phase.run();
     double wall = (System.nanoTime() - began) / 1e9;
@@ -129,10 +134,11 @@ public final class Swarm {
             .orElseThrow();
     System.out.printf(
         Locale.ROOT,
-        "%-18s %8.1f %14.1f %10d%n",
+        "%-18s %8.1f %14.1f %12d %13.0f%n",
         name,
         wall,
-        master.info().totalCpuDuration().orElseThrow().minus(cpu).toMillis() / 1000.0,
-        Long.parseLong(resident.replaceAll("\\D", "")) / 1024);
+        Rig.cpuOf(master).minus(cpu).toMillis() / 1000.0,
+        Long.parseLong(resident.replaceAll("\\D", "")) / 1024,
+        Rig.liveMegabytesOf(master));
   }
 }

@@ -146,6 +146,8 @@ record BrokerSettings(
     properties.put("group.initial.rebalance.delay.ms", "0");
     properties.put("group.min.session.timeout.ms", "1000");
     properties.put("controller.quorum.append.linger.ms", "0");
+    // An idle controller would flush an empty record to the disk twice a second.
+    properties.put("metadata.max.idle.interval.ms", "0");
     properties.put("transaction.abort.timed.out.transaction.cleanup.interval.ms", "1000");
     // The default would add 20 ms to each transaction that follows closely on another.
     properties.put("add.partitions.to.txn.retry.backoff.ms", "1");

@@ -80,6 +80,8 @@ public final class HttpsServer implements AutoCloseable {
     ssl.setRenegotiationAllowed(false);
     HttpConfiguration http = new HttpConfiguration();
     http.setSendServerVersion(false);
+    // Jetty's cache of header fields takes 100 KB for each connection.
+    http.setHeaderCacheSize(0);
     // Minions know a master by its authority, under whatever name they reach it.
     http.addCustomizer(new SecureRequestCustomizer(false));
     ServerConnector connector =
@@ -170,12 +172,13 @@ public final class HttpsServer implements AutoCloseable {
     @Override
     public boolean handle(Request request, Response response, Callback callback) {
       Exchange exchange = new Exchange(request, response, callback, budget);
-      if (isCrowded()) {
-        response.getHeaders().put(HttpHeader.CONNECTION, "close");
-      }
+
       String path = request.getHttpURI().getPath();
       Optional<Route> route = path.startsWith("/v1/") ? minionRoutes.find(path) : registryRoute;
       Optional<Route.Caller> caller = callerOf(request);
+      if (caller.isEmpty() || isCrowded()) {
+        response.getHeaders().put(HttpHeader.CONNECTION, "close");
+      }
       if (route.isEmpty()) {
         exchange.fail(HttpStatus.NOT_FOUND_404, "Nothing is served at this path");
       } else if (!route.get().callers().isEmpty()
