@@ -122,6 +122,7 @@
         <configuration>
           <attach>false</attach>
           <evalHostname>false</evalHostname>
+          <skipSigning>true</skipSigning>
           <architecture>${rpm.architecture}</architecture>
           <summary>Salt's remote execution and states on Apache Kafka</summary>
           <group>System/Management</group>
