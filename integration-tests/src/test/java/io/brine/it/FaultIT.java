@@ -23,13 +23,11 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 
 /**
  * Three brokers, three masters and three minions do all kinds of work while they are killed, frozen
  * and cut off. {@code -Dbrine.faults} is the number of faults, and {@code -Dbrine.seed} picks them.
  */
-@EnabledIfSystemProperty(named = "brine.slow", matches = "true")
 class FaultIT {
   private static final int FAULTS = Integer.getInteger("brine.faults", 9);
   private static final long SEED = Long.getLong("brine.seed", 1);
