@@ -12,6 +12,7 @@ import io.brine.sls.value.Json;
 import io.brine.sls.value.None;
 import io.brine.sls.value.Seq;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
@@ -87,7 +88,6 @@ public final class Partitions {
         minion_kafka: {sasl.jaas.config: no minion connects}
         partitions: %d
         max_runs_per_partition: %d
-        pki_dir: @ROOT@/master/etc/brine/pki/master
         file_roots: {base: ['@ROOT@/states']}
         reactor: [{wait: [salt://rule.sls]}]
         """
@@ -100,6 +100,8 @@ public final class Partitions {
     for (int worker = 1; worker < shape.workers(); worker++) {
       String config = "worker" + worker;
       rig.write(config + "/master", shared + "roles: [worker]\nroot_dir: @ROOT@/" + config);
+      // All masters of a fleet have the same keys.
+      Files.createSymbolicLink(rig.path(config + "/etc"), rig.path("master/etc"));
       rig.launch("brine-master", config);
     }
     Rig.await(

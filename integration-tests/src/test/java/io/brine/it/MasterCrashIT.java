@@ -59,7 +59,12 @@ class MasterCrashIT {
       await()
           .pollInterval(Duration.ofMillis(10))
           .atMost(TestFleet.PATIENCE)
-          .until(() -> operator.lines("effects").size() >= Math.max(effects, sinceLastKill));
+          .untilAsserted(
+              () ->
+                  assertThat(operator.lines("effects").size())
+                      .isGreaterThanOrEqualTo(Math.max(effects, sinceLastKill)));
+      System.out.println(
+          "KILL " + effects + " " + sinceLastKill + " " + operator.lines("effects").size());
       assertThat(operator.lines("effects"))
           .as("work is left at each kill")
           .hasSizeLessThan(RUNS * STEPS);

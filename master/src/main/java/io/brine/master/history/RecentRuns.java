@@ -5,9 +5,12 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The finished runs that were last used, whole, up to a total weight. */
+/** The finished runs that were last used, whole, up to a number and a total weight. */
 final class RecentRuns {
   private static final long MAX_BYTES = 8L << 20;
+
+  /** The maps of even the smallest run take more than its weight says. */
+  private static final int MAX_RUNS = 1000;
 
   private record Held(Run run, long weight) {}
 
@@ -25,7 +28,7 @@ final class RecentRuns {
     Held replaced = runs.put(run.jid(), held);
     weight += held.weight() - (replaced == null ? 0 : replaced.weight());
     for (Iterator<Held> oldest = runs.values().iterator();
-        weight > MAX_BYTES && runs.size() > 1; ) {
+        (weight > MAX_BYTES && runs.size() > 1) || runs.size() > MAX_RUNS; ) {
       weight -= oldest.next().weight();
       oldest.remove();
     }
