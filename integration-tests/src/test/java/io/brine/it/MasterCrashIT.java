@@ -63,8 +63,7 @@ class MasterCrashIT {
               () ->
                   assertThat(operator.lines("effects").size())
                       .isGreaterThanOrEqualTo(Math.max(effects, sinceLastKill)));
-      System.out.println(
-          "KILL " + effects + " " + sinceLastKill + " " + operator.lines("effects").size());
+
       assertThat(operator.lines("effects"))
           .as("work is left at each kill")
           .hasSizeLessThan(RUNS * STEPS);
