@@ -17,7 +17,7 @@ public final class Idle {
     try (Rig rig = new Rig("")) {
       Process master = rig.launch("brine-master");
       Process minion = rig.launch("brine-minion");
-      Rig.await("the minion", Duration.ofMinutes(2), () -> rig.ask("test.ping").truthy());
+      rig.awaitMinion(Duration.ofMinutes(2));
       Thread.sleep(SETTLING.toMillis());
       Duration masterBefore = Rig.cpuOf(master);
       Duration minionBefore = Rig.cpuOf(minion);

@@ -37,7 +37,7 @@ public final class ReactorSoak {
           "{% for n in range(pillar.first, pillar.last) %}{% do salt['event.send']('soak', {'n': n}) %}{% endfor %}\nsent: test.nop");
       Process master = rig.launch("brine-master");
       rig.launch("brine-minion");
-      Rig.await("the minion", Duration.ofMinutes(2), () -> rig.ask("test.ping").truthy());
+      rig.awaitMinion(Duration.ofMinutes(2));
       Process listener = rig.stalled("brine-run", "state.event");
       react(rig, 0, WARM_UP);
       System.out.println("warm:  " + levels(rig, master));

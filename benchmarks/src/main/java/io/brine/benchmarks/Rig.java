@@ -176,6 +176,10 @@ final class Rig implements AutoCloseable {
     return command.waitFor() == 0 ? Json.parse(output) : None.NONE;
   }
 
+  void awaitMinion(Duration limit) throws IOException, InterruptedException {
+    await("the minion", limit, () -> ask("test.ping").truthy());
+  }
+
   void awaitMaster() throws IOException, InterruptedException {
     await("the master", Duration.ofMinutes(2), () -> !run("brine-run", "dispatch.status").isNone());
   }

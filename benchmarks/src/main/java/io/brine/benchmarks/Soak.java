@@ -87,14 +87,14 @@ public final class Soak {
     rig.write("runs", "");
     Process master = rig.launch("brine-master");
     rig.launch("brine-minion");
-    awaitMinion();
+    rig.awaitMinion(PATIENCE);
     runUpTo(WARM_RUNS);
     Sample warm = sample();
     runUpTo(runs);
     master.destroyForcibly().waitFor();
     refuse(reconnects);
     rig.launch("brine-master");
-    awaitMinion();
+    rig.awaitMinion(PATIENCE);
     Sample last = sample();
     return last.children() == 0
         && last.strays() == 0
@@ -147,10 +147,6 @@ public final class Soak {
     return ProcessHandle.allProcesses()
         .filter(process -> process.info().commandLine().orElse("").contains(script))
         .count();
-  }
-
-  private void awaitMinion() throws IOException, InterruptedException {
-    Rig.await("the minion", PATIENCE, () -> rig.ask("test.ping").truthy());
   }
 
   private Value ask(String... call) throws IOException, InterruptedException {

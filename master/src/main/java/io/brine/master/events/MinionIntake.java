@@ -156,7 +156,8 @@ public final class MinionIntake {
     return producer.send(bus.record(Topic.DEAD_LETTERS, minion, letter));
   }
 
-  private static void requireSmall(List<?> batch) {
+  /** Refuses a request with more items than the protocol allows. */
+  public static void requireSmall(List<?> batch) {
     if (batch.size() > Protocol.MAX_BATCH) {
       throw new BrineException("a batch may hold at most " + Protocol.MAX_BATCH + " items");
     }

@@ -1,7 +1,7 @@
 package io.brine.master.history;
 
 import io.brine.bus.protocol.Protocol;
-import io.brine.sls.BrineException;
+import io.brine.master.events.MinionIntake;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
@@ -17,9 +17,7 @@ public record SpentJobs(JobCache cache, Clock clock) {
   private static final Duration HISTORY_LAG = Duration.ofMinutes(1);
 
   public Protocol.Spent among(String minion, Protocol.SeenOrders seen) {
-    if (seen.orders().size() > Protocol.MAX_BATCH) {
-      throw new BrineException("a batch may hold at most " + Protocol.MAX_BATCH + " items");
-    }
+    MinionIntake.requireSmall(seen.orders());
     cache.catchUp();
     List<String> spent =
         seen.orders().stream()
