@@ -33,6 +33,8 @@ final class Fetcher {
 
   void fetchInto(Repository repository) throws GitAPIException, IOException {
     repository.getConfig().setBoolean("http", null, "sslVerify", origin.verifiesTls());
+    // The clean-up after a fetch must not outlive it, or a stopped master would still be writing.
+    repository.getConfig().setBoolean("gc", null, "autoDetach", false);
     repository.getConfig().save();
     try {
       Git.wrap(repository)

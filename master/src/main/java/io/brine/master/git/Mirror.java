@@ -22,7 +22,6 @@ import org.eclipse.jgit.lib.ObjectId;
 import org.eclipse.jgit.lib.Ref;
 import org.eclipse.jgit.lib.Repository;
 import org.eclipse.jgit.storage.file.FileRepositoryBuilder;
-import org.eclipse.jgit.util.FS;
 
 /**
  * A bare copy of one repository. Readers see the refs of the last fetch that succeeded, also after
@@ -45,8 +44,7 @@ final class Mirror implements AutoCloseable {
 
   Mirror(Origin origin, Path directory) throws IOException {
     this.origin = origin;
-    // Otherwise the first use of a file system waits seconds for a measurement of its clock.
-    FS.FileStoreAttributes.setBackground(true);
+    GitEnvironment.install();
     Path bare = directory.resolve("repository");
     lockFile = directory.resolve("update.lk");
     repository = new FileRepositoryBuilder().setGitDir(bare.toFile()).setBare().build();
