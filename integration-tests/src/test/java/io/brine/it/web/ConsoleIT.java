@@ -21,6 +21,7 @@ import org.junit.jupiter.api.extension.ExtendWith;
 import org.openqa.selenium.By;
 import org.openqa.selenium.Keys;
 import org.openqa.selenium.OutputType;
+import org.openqa.selenium.WebElement;
 import org.openqa.selenium.chrome.ChromeDriver;
 import org.openqa.selenium.chrome.ChromeDriverService;
 import org.openqa.selenium.chrome.ChromeOptions;
@@ -137,6 +138,10 @@ class ConsoleIT {
     see("rollouts-empty", "No rollout is under way");
     FLEET.cli("--async", "--spread", "10m", "*", "test.ping").ok();
     see("rollouts", "1 of 2");
+    assertThat(buttons()).contains("Pause").doesNotContain("Resume");
+    press("Pause");
+    see("rollouts-paused", "Resume");
+    assertThat(buttons()).doesNotContain("Pause");
     press("Stop");
     see("rollouts-stopped", "No rollout is under way");
     press("Rules");
@@ -145,6 +150,10 @@ class ConsoleIT {
     browser.findElement(By.name("data")).sendKeys("{\"post\": {\"release\": \"v9\"}}");
     browser.findElement(By.name("tag")).sendKeys("salt/netapi/hook/release", Keys.ENTER);
     see("rules", "state.orchestrate");
+  }
+
+  private List<String> buttons() {
+    return browser.findElements(By.tagName("button")).stream().map(WebElement::getText).toList();
   }
 
   private String start(String sls) throws Exception {

@@ -228,7 +228,8 @@ class HttpApiIT {
             "step configure",
             "minion web1",
             "change app-config (file.managed)",
-            "+release = traced");
+            "+release = traced")
+        .containsPattern("minion web1  \\(succeeded, 2[-\\dT:.]+, [\\d.]+ s\\)");
     Seq history = (Seq) FLEET.runner("jobs.history", "minion=web1", "changed=True").ok().json();
     Dict last = (Dict) history.get(history.size() - 1);
     assertThat(last.dict("cause").text("run", "")).isEqualTo(jid);

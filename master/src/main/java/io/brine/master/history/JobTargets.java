@@ -28,33 +28,11 @@ final class JobTargets {
     return targets.get(minion);
   }
 
-  /**
-   * Applies a record to one of its minions, keeping what an earlier record said and this one omits.
-   */
-  Target update(String minion, TargetState state, @Nullable Output output) {
-    Target before = targets.get(minion);
-    Target after =
-        new Target(
-            minion,
-            state.getStatus(),
-            state.getReason(),
-            state.getPid(),
-            output,
-            state.getChanged());
-    if (before != null) {
-      count(before, -1);
-      after =
-          new Target(
-              minion,
-              after.status(),
-              // The return of a job that was killed for its timeout must not hide why.
-              after.reason().isEmpty() && after.status() == before.status()
-                  ? before.reason()
-                  : after.reason(),
-              after.pid() == 0 ? before.pid() : after.pid(),
-              output == null ? before.output() : output,
-              after.changed() || before.changed());
-    }
+  /** Applies a record to one of its minions. */
+  Target update(String minion, TargetState state, @Nullable Output output, long time) {
+    Target before = targets.getOrDefault(minion, Target.pending(minion));
+    Target after = before.after(state, output, time);
+    count(before, -1);
     count(after, 1);
     targets.put(minion, after);
     return after;

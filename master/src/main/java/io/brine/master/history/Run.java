@@ -257,7 +257,7 @@ public final class Run {
     } else if (body instanceof StepState state) {
       applyStep(state, record.getTime(), room);
     } else if (body instanceof TargetState state) {
-      applyTargets(state, kept(state.getOutput(), room));
+      applyTargets(state, kept(state.getOutput(), room), record.getTime());
     }
     updatedAt = record.getTime();
     version++;
@@ -288,13 +288,13 @@ public final class Run {
             && state.getJids().equals(before.getJids()));
   }
 
-  private void applyTargets(TargetState state, @Nullable Output output) {
+  private void applyTargets(TargetState state, @Nullable Output output, long time) {
     // The senders that a step waits for belong to no job.
     String jobId = state.getJobId().isEmpty() ? waitId(state.getStep()) : state.getJobId();
     JobTargets job = jobs.computeIfAbsent(jobId, id -> new JobTargets(state.getStep()));
     for (String minion : state.getMinions()) {
       Target before = job.get(minion);
-      Target after = job.update(minion, state, output);
+      Target after = job.update(minion, state, output, time);
       if (before == null) {
         weight += ENTRY_BYTES;
       }

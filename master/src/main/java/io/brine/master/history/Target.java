@@ -1,6 +1,7 @@
 package io.brine.master.history;
 
 import io.brine.schemas.Output;
+import io.brine.schemas.TargetState;
 import io.brine.schemas.TargetStatus;
 import org.jspecify.annotations.Nullable;
 
@@ -8,6 +9,8 @@ import org.jspecify.annotations.Nullable;
  * Where one minion stands in a job.
  *
  * @param output its return, to be read with {@link JobCache#read}
+ * @param sentAt when the job went out to it, or 0 if it has not
+ * @param endedAt when it first {@link #ended}, or 0
  */
 public record Target(
     String minion,
@@ -15,13 +18,39 @@ public record Target(
     String reason,
     long pid,
     @Nullable Output output,
-    boolean changed) {
+    boolean changed,
+    long sentAt,
+    long endedAt) {
+  static Target pending(String minion) {
+    return new Target(minion, TargetStatus.PENDING, "", 0, null, false, 0, 0);
+  }
+
+  /** Applies a record, keeping what an earlier record said and this one omits. */
+  Target after(TargetState state, @Nullable Output returned, long time) {
+    TargetStatus next = state.getStatus();
+    // The return of a job that was killed for its timeout must not hide why.
+    boolean keepsReason = state.getReason().isEmpty() && next == status;
+    return new Target(
+        minion,
+        next,
+        keepsReason ? reason : state.getReason(),
+        state.getPid() == 0 ? pid : state.getPid(),
+        returned == null ? output : returned,
+        changed || state.getChanged(),
+        sentAt == 0 && next == TargetStatus.RUNNING ? time : sentAt,
+        endedAt == 0 && isEnd(next) ? time : endedAt);
+  }
+
   public boolean ended() {
-    return status != TargetStatus.PENDING && status != TargetStatus.RUNNING;
+    return isEnd(status);
   }
 
   /** Whether it has ended, and badly; a skipped minion has not failed. */
   public boolean failed() {
     return ended() && status != TargetStatus.SUCCEEDED && status != TargetStatus.SKIPPED;
+  }
+
+  private static boolean isEnd(TargetStatus status) {
+    return status != TargetStatus.PENDING && status != TargetStatus.RUNNING;
   }
 }

@@ -63,6 +63,7 @@ public record BatchRunner(JobCache cache, JobViews views, Control control, Clock
         .put("user", listing.user())
         .put("status", JobViews.word(run.status()))
         .put("reason", WaitReasons.now(control, cache).of(run))
+        .put("paused", run.held())
         .put("total", counts.total())
         .put("completed", counts.done() - counts.failed() - skipped.size())
         .put("failed", counts.failed())

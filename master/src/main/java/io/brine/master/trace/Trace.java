@@ -129,7 +129,7 @@ final class Trace {
         output == null || !target.changed() ? new Dict() : Changes.of(cache.read(run, output));
     List<Dict> children =
         changes.keys().stream().map(state -> change(state, changes.get(state, None.NONE))).toList();
-    return node("minion", target.minion(), children)
+    return timed(node("minion", target.minion(), children), target.sentAt(), target.endedAt())
         .put("status", JobViews.word(target.status()))
         .put("reason", target.reason());
   }

@@ -20,8 +20,8 @@ const COLUMNS = {
   Running: (rollout) => rollout.active,
   Failed: (rollout) => rollout.failed,
   Reason: (rollout) => rollout.reason,
-  Actions: ({ jid }) =>
-    ["Pause", "Resume", "Stop"].flatMap((text) => [
+  Actions: ({ jid, paused }) =>
+    [paused ? "Resume" : "Pause", "Stop"].flatMap((text) => [
       button(text, () => runner(`batch.${text.toLowerCase()}`, { jid }), `${text} ${jid}`),
       " ",
     ]),
