@@ -29,6 +29,7 @@ final class Rig implements AutoCloseable {
   static final String MINION = "m1";
 
   private static final Duration POLL = Duration.ofMillis(200);
+  private static final int SHOWN_COMPLAINTS = 10;
 
   interface Condition {
     boolean holds() throws IOException, InterruptedException;
@@ -86,7 +87,21 @@ final class Rig implements AutoCloseable {
   }
 
   static Duration cpuOf(Process process) {
+    return cpuOf(process.toHandle());
+  }
+
+  static Duration cpuOf(ProcessHandle process) {
     return process.info().totalCpuDuration().orElseThrow();
+  }
+
+  /** The most that the process has had resident since its start. */
+  static long peakMegabytesOf(Process process) throws IOException {
+    String peak =
+        Files.readAllLines(Path.of("/proc", Long.toString(process.pid()), "status")).stream()
+            .filter(line -> line.startsWith("VmHWM"))
+            .findFirst()
+            .orElseThrow();
+    return Long.parseLong(peak.replaceAll("\\D", "")) / 1024;
   }
 
   /** The heap that a full collection leaves in use. */
@@ -190,6 +205,16 @@ final class Rig implements AutoCloseable {
     Authority authority = Authority.open(config.keys().directory());
     return EmbeddedBroker.start(
         config, Set.of(), authority.serve(config.network().names()), authority.certificate());
+  }
+
+  /** The first warnings and errors in the log of a daemon. */
+  List<String> complaintsOf(String command) throws IOException {
+    try (Stream<String> lines = Files.lines(path(command + ".log"))) {
+      return lines
+          .filter(line -> line.contains("WARN") || line.contains("ERROR"))
+          .limit(SHOWN_COMPLAINTS)
+          .toList();
+    }
   }
 
   void killDaemons() {

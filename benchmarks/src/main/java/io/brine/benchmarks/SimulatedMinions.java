@@ -2,47 +2,53 @@ package io.brine.benchmarks;
 
 import static java.util.Objects.requireNonNull;
 
-import io.brine.bus.AvroCodec;
-import io.brine.bus.Bus;
-import io.brine.bus.OrderVerifier;
-import io.brine.bus.Topic;
 import io.brine.bus.Topics;
 import io.brine.bus.protocol.MasterClient;
 import io.brine.bus.protocol.MasterException;
 import io.brine.bus.protocol.MinionKeys;
 import io.brine.bus.protocol.Protocol;
 import io.brine.schemas.Job;
-import io.brine.schemas.Order;
 import io.brine.schemas.Report;
 import io.brine.schemas.ReportKind;
-import io.brine.schemas.SignedOrder;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.apache.kafka.clients.consumer.KafkaConsumer;
-import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.errors.WakeupException;
 
 /**
  * Many minions in one JVM. Each has its own key, certificate, TLS context and HTTPS connection, and
- * speaks the real protocol. The minions of a shard share one Kafka consumer and one check of each
- * signature, and all share a pool of threads. They keep no journal, and every job returns True.
+ * makes its requests with the real client. They share these:
+ *
+ * <ul>
+ *   <li>A pool of threads, so that no more than {@link #THREADS} requests are ever under way. A
+ *       real fleet answers all at once.
+ *   <li>Among the minions of one {@link ShardReader}: its Kafka consumer and connection, its
+ *       schemas, and one check of each signature.
+ *   <li>The JVM with its compiled code, and one loopback address.
+ * </ul>
+ *
+ * <p>They keep no journal or spool, never ask the broker for the end of their shard, do not notice
+ * an outage by themselves, and answer every job with True.
  */
 final class SimulatedMinions implements AutoCloseable {
+  static final String VERSION = "swarm";
+
   private static final int THREADS = 32;
+  private static final int ATTEMPTS = 600;
+  private static final long RETRY_MILLIS = 250;
 
   /** What one minion does. */
   interface Action {
@@ -51,8 +57,8 @@ final class SimulatedMinions implements AutoCloseable {
 
   private final Map<String, MasterClient> clients = new ConcurrentHashMap<>();
   private final ExecutorService pool = Executors.newFixedThreadPool(THREADS);
-  private final List<KafkaConsumer<String, byte[]>> consumers = new ArrayList<>();
-  private final AtomicLong fetchedBytes = new AtomicLong();
+  private final List<ShardReader> readers = new CopyOnWriteArrayList<>();
+  private final AtomicLong retries = new AtomicLong();
 
   SimulatedMinions(int count, Path keys, int port) {
     List<InetSocketAddress> master = List.of(InetSocketAddress.createUnresolved("127.0.0.1", port));
@@ -67,68 +73,37 @@ final class SimulatedMinions implements AutoCloseable {
 
   /** Has every minion do it, and tries again, as a minion would, while the master is away. */
   void all(Action action) {
-    clients.entrySet().stream()
-        .map(
-            minion ->
-                CompletableFuture.runAsync(
-                    () -> insist(() -> action.by(minion.getKey(), minion.getValue())), pool))
-        .toList()
-        .forEach(CompletableFuture::join);
+    inPool(clients.keySet(), id -> action.by(id, clientOf(id)));
   }
 
-  /** Starts one reader for each shard, with the credential of one of its minions. */
-  void listen() {
-    Topics topics = clients.values().iterator().next().connect("swarm").topics();
-    clients.keySet().stream()
-        .collect(Collectors.groupingBy(topics::shardOf))
-        .forEach(
-            (shard, members) -> {
-              MasterClient client = requireNonNull(clients.get(members.get(0)));
-              Protocol.Session session = client.connect("swarm");
-              Bus bus = client.bus(session);
-              KafkaConsumer<String, byte[]> consumer =
-                  bus.consumer(
-                      "swarm-" + shard,
-                      Map.of("auto.offset.reset", "latest", "fetch.max.wait.ms", "5000"));
-              TopicPartition partition = new TopicPartition(bus.name(Topic.JOBS), shard);
-              consumer.assign(List.of(partition));
-              consumer.seek(partition, consumer.position(partition));
-              consumers.add(consumer);
-              new Thread(
-                      () ->
-                          read(
-                              consumer,
-                              bus,
-                              new OrderVerifier(bus.codec(), session.signingKeys()),
-                              members.size()))
-                  .start();
-            });
-  }
-
-  /**
-   * What a minion with a consumer of its own would have fetched since the last call, on average.
-   */
-  long bytesFetchedEach() {
-    return fetchedBytes.getAndSet(0) / clients.size();
-  }
-
-  private void read(
-      KafkaConsumer<String, byte[]> consumer, Bus bus, OrderVerifier verifier, int members) {
-    try (consumer) {
-      while (true) {
-        for (ConsumerRecord<String, byte[]> record : consumer.poll(Duration.ofMinutes(1))) {
-          fetchedBytes.addAndGet((long) record.serializedValueSize() * members);
-          SignedOrder signed = bus.codec().decode(record.value(), SignedOrder.class);
-          if (bus.codec().decode(AvroCodec.bytesOf(signed.getOrder()), Order.class).getBody()
-                  instanceof Job job
-              && verifier.openFor(job.getMinions().get(0), signed).isPresent()) {
-            job.getMinions().forEach(id -> pool.execute(() -> insist(() -> answer(id, job))));
-          }
-        }
+  /** Starts the readers, each for at most so many minions of one shard. */
+  void listen(int minionsPerReader) {
+    Topics topics = clients.values().iterator().next().connect(VERSION).topics();
+    List<List<String>> groups = new ArrayList<>();
+    for (List<String> shard :
+        clients.keySet().stream().collect(Collectors.groupingBy(topics::shardOf)).values()) {
+      for (int from = 0; from < shard.size(); from += minionsPerReader) {
+        groups.add(shard.subList(from, Math.min(shard.size(), from + minionsPerReader)));
       }
-    } catch (WakeupException closed) {
-      // The benchmark is over.
     }
+    inPool(
+        groups,
+        members -> readers.add(new ShardReader(clientOf(members.get(0)), members, this::answer)));
+    readers.forEach(ShardReader::start);
+  }
+
+  int readers() {
+    return readers.size();
+  }
+
+  /** What a minion with a consumer of its own would have had from Kafka so far, on average. */
+  long bytesFetchedEach() {
+    return readers.stream().mapToLong(ShardReader::bytesForAllMembers).sum() / clients.size();
+  }
+
+  /** How often a request has failed so far, and was made again. */
+  long retries() {
+    return retries.get();
   }
 
   private void answer(String id, Job job) {
@@ -138,29 +113,42 @@ final class SimulatedMinions implements AutoCloseable {
             .setKind(ReportKind.RETURNED)
             .setOutput("true")
             .build();
-    requireNonNull(clients.get(id))
-        .call(
-            Protocol.REPORTS,
-            new Protocol.Reports(List.of(Protocol.JobReport.of(job.getRoute(), report))));
+    Protocol.Reports reports =
+        new Protocol.Reports(List.of(Protocol.JobReport.of(job.getRoute(), report)));
+    pool.execute(() -> insist(() -> clientOf(id).call(Protocol.REPORTS, reports)));
   }
 
-  private static void insist(Runnable call) {
+  private MasterClient clientOf(String id) {
+    return requireNonNull(clients.get(id));
+  }
+
+  private <T> void inPool(Collection<T> items, Consumer<T> work) {
+    items.stream()
+        .map(item -> CompletableFuture.runAsync(() -> insist(() -> work.accept(item)), pool))
+        .toList()
+        .forEach(CompletableFuture::join);
+  }
+
+  private void insist(Runnable call) {
     for (int attempt = 1; ; attempt++) {
       try {
         call.run();
         return;
-      } catch (MasterException away) {
-        if (attempt == 600 || Thread.currentThread().isInterrupted()) {
-          throw away;
+      } catch (MasterException failure) {
+        if (failure.kind() == MasterException.Kind.REFUSED
+            || attempt == ATTEMPTS
+            || Thread.currentThread().isInterrupted()) {
+          throw failure;
         }
-        LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(250));
+        retries.incrementAndGet();
+        LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(RETRY_MILLIS));
       }
     }
   }
 
   @Override
   public void close() {
-    consumers.forEach(KafkaConsumer::wakeup);
+    readers.forEach(ShardReader::close);
     pool.shutdownNow();
   }
 }

@@ -1,53 +1,46 @@
 package io.brine.benchmarks;
 
 import io.brine.bus.Topics;
-import io.brine.bus.protocol.Protocol;
+import io.brine.master.config.ConnectionBudget;
 import io.brine.master.trust.QuickVerifier;
 import io.brine.sls.value.Bool;
 import io.brine.sls.value.Dict;
-import io.brine.sls.value.Json;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.stream.IntStream;
 
 /**
- * Measures a real master and broker with a fleet of {@link SimulatedMinions}: {@code Swarm
- * MINIONS}.
+ * Measures a real master and broker with a fleet of {@link SimulatedMinions}: {@code Swarm [MINIONS
+ * [MINIONS_PER_CONSUMER]]}. By default all minions of a shard share a Kafka consumer. With 1, each
+ * has its own, as a real minion does.
  */
 public final class Swarm {
   private static final int MINIONS_PER_SHARD = 250;
-  private static final int FILES = 3;
+  private static final Duration IDLE = Duration.ofSeconds(10);
 
   /** Those that docs/performance.md advises. */
   private static final String LARGE_FLEET_FLAGS =
       "-XX:TieredStopAtLevel=4 -XX:CompileThresholdScaling=1 -XX:-UseSerialGC -XX:+UseG1GC -Xmn256m -Xms512m";
 
   private final Rig rig;
+  private final SimulatedMinions minions;
   private final int size;
+  private final int shards;
   private Process master;
 
   private interface Phase {
     void run() throws IOException, InterruptedException;
   }
 
-  private Swarm(Rig rig, int size) throws IOException {
+  private Swarm(Rig rig, SimulatedMinions minions, int size) throws IOException {
     this.rig = rig;
+    this.minions = minions;
     this.size = size;
-    rig.write(
-        "etc/master.d/swarm.conf",
-        "job_shards: " + Math.max(Topics.DEFAULT.shards(), size / MINIONS_PER_SHARD) + "\n");
-    rig.write("pillar/top.sls", "base: {'*': [site]}");
-    rig.write(
-        "pillar/site.sls",
-        "name: {{ grains.id }}\n{% for n in range(20) %}key{{ n }}: value\n{% endfor %}");
-    for (int file = 0; file < FILES; file++) {
-      rig.write("states/file" + file + ".sls", "nothing: test.nop\n".repeat(50));
-    }
+    this.shards = Math.max(Topics.DEFAULT.shards(), size / MINIONS_PER_SHARD);
+    rig.write("etc/master.d/swarm.conf", "job_shards: " + shards + "\n");
+    SwarmRequests.writeTrees(rig);
     master = rig.launchMaster(LARGE_FLEET_FLAGS);
   }
 
@@ -55,65 +48,44 @@ public final class Swarm {
     Rig.silenceLibraries();
     // The minions take less of the processors that they share with the master.
     QuickVerifier.install();
-    int size = Integer.parseInt(words[0]);
+    int size = words.length > 0 ? Integer.parseInt(words[0]) : 1_000;
+    int minionsPerConsumer = words.length > 1 ? Integer.parseInt(words[1]) : size;
+    if (size < 1 || minionsPerConsumer < 1) {
+      throw new IllegalArgumentException("MINIONS and MINIONS_PER_CONSUMER must be 1 or more");
+    }
     try (Rig rig = new Rig("");
         SimulatedMinions minions = new SimulatedMinions(size, rig.path("keys"), rig.retPort())) {
-      new Swarm(rig, size).measure(minions);
+      try {
+        new Swarm(rig, minions, size).measure(minionsPerConsumer);
+      } finally {
+        rig.complaintsOf("brine-master").forEach(line -> System.out.println("master: " + line));
+      }
     }
   }
 
-  private void measure(SimulatedMinions minions) throws IOException, InterruptedException {
+  private void measure(int minionsPerConsumer) throws IOException, InterruptedException {
     rig.awaitMaster();
-    System.out.printf(
-        Locale.ROOT,
-        "%d minions%n%-18s %8s %14s %12s %13s%n",
-        size,
-        "phase",
-        "wall s",
-        "master CPU s",
-        "resident MB",
-        "live heap MB");
-    phase(
-        "enrolment",
-        () ->
-            minions.all(
-                (id, client) -> {
-                  client.connect("swarm");
-                  client.call(Protocol.GRAINS, new Protocol.Data(grains(id)));
-                }));
-    minions.listen();
+    printHeading();
+    phase("enrolment", () -> minions.all(SwarmRequests::start));
+    phase("consumers", () -> minions.listen(minionsPerConsumer));
     phase("first ping", this::ping);
     phase("ping", this::ping);
-    System.out.println("  bytes fetched by a minion for a ping: " + minions.bytesFetchedEach() / 2);
     phase("1% rollout", () -> ping("-b", "1%"));
-    System.out.println(
-        "  bytes fetched by a minion for the rollout: " + minions.bytesFetchedEach());
-    phase(
-        "pillar and files",
-        () ->
-            minions.all(
-                (id, client) -> {
-                  client.call(
-                      Protocol.PILLAR, new Protocol.PillarQuery(grains(id), "", "", "{}", true));
-                  client
-                      .call(Protocol.LIST, new Protocol.FileQuery("base", ""))
-                      .files()
-                      .forEach(file -> client.download("base", file.path(), Path.of("/dev/null")));
-                }));
+    phase("pillar and files", () -> minions.all(SwarmRequests::fetchPillarAndFiles));
+    phase("idle", () -> Thread.sleep(IDLE.toMillis()));
     master.destroyForcibly().waitFor();
     master = rig.launchMaster(LARGE_FLEET_FLAGS);
-    phase("restart and ping", this::ping);
-  }
-
-  private static String grains(String id) {
-    Dict grains = new Dict().put("id", id);
-    IntStream.range(0, 60)
-        .forEach(number -> grains.put("grain" + number, "a value of an ordinary length " + number));
-    return Json.write(grains);
+    phase(
+        "restart and ping",
+        () -> {
+          rig.awaitMaster();
+          ping();
+        });
+    phase("new sessions", () -> minions.all(SwarmRequests::connect));
+    System.out.println(minions.readers() + " Kafka consumers read for the minions");
   }
 
   private void ping(String... options) throws IOException, InterruptedException {
-    rig.awaitMaster();
     List<String> words = new ArrayList<>(List.of(options));
     words.addAll(List.of("--static", "-t", "900", "*", "test.ping"));
     if (!(rig.run("brine", words.toArray(String[]::new)) instanceof Dict answers)
@@ -122,23 +94,37 @@ public final class Swarm {
     }
   }
 
+  private void printHeading() {
+    System.out.printf(
+        Locale.ROOT,
+        "%d minions in %d shards; the limit of open files lets the master keep %d HTTPS connections%n",
+        size,
+        shards,
+        ConnectionBudget.ofThisProcess().httpsKeptOpen());
+    System.out.println(
+        "phase               wall s  master CPU s  swarm CPU s  peak RSS MB  live heap MB  bytes fetched  retries");
+  }
+
+  /** The bytes are one minion's, from Kafka. The heap is collected after each phase, untimed. */
   private void phase(String name, Phase phase) throws IOException, InterruptedException {
-    Duration cpu = Rig.cpuOf(master);
+    Duration masterBefore = Rig.cpuOf(master);
+    Duration swarmBefore = Rig.cpuOf(ProcessHandle.current());
+    long bytesBefore = minions.bytesFetchedEach();
+    long retriesBefore = minions.retries();
     long began = System.nanoTime();
     phase.run();
     double wall = (System.nanoTime() - began) / 1e9;
-    String resident =
-        Files.readAllLines(Path.of("/proc/" + master.pid() + "/status")).stream()
-            .filter(line -> line.startsWith("VmRSS"))
-            .findFirst()
-            .orElseThrow();
+    long bytes = minions.bytesFetchedEach() - bytesBefore;
     System.out.printf(
         Locale.ROOT,
-        "%-18s %8.1f %14.1f %12d %13.0f%n",
+        "%-18s %7.1f %13.1f %12.1f %12d %13.0f %14d %8d%n",
         name,
         wall,
-        Rig.cpuOf(master).minus(cpu).toMillis() / 1000.0,
-        Long.parseLong(resident.replaceAll("\\D", "")) / 1024,
-        Rig.liveMegabytesOf(master));
+        Rig.cpuOf(master).minus(masterBefore).toMillis() / 1000.0,
+        Rig.cpuOf(ProcessHandle.current()).minus(swarmBefore).toMillis() / 1000.0,
+        Rig.peakMegabytesOf(master),
+        Rig.liveMegabytesOf(master),
+        bytes,
+        minions.retries() - retriesBefore);
   }
 }
