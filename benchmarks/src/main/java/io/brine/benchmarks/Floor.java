@@ -25,11 +25,14 @@ import org.apache.kafka.common.serialization.StringSerializer;
 
 /**
  * What Kafka alone costs on the embedded broker: one transactional hop, and a batched
- * consume-produce loop.
+ * consume-produce loop. Both are measured warm, from a producer through a relay to a consumer, and
+ * the relay has the tuning that Brine gives its own transactions.
  */
 public final class Floor {
   private static final int HOPS = 400;
   private static final int RECORDS = 200_000;
+  private static final int RECORDS_PER_TRANSACTION = 10_000;
+  private static final Duration PATIENCE = Duration.ofMinutes(2);
   private static final byte[] VALUE = new byte[200];
 
   private Floor() {}
@@ -63,6 +66,7 @@ public final class Floor {
               .sorted()
               .toArray();
       System.out.printf(Locale.ROOT, "transaction hop: median %.1f ms%n", 1000 * hops[HOPS / 2]);
+      seconds(producer, consumer, RECORDS);
       System.out.printf(
           Locale.ROOT,
           "consume-produce loop: %.0f records a second%n",
@@ -78,6 +82,9 @@ public final class Floor {
     }
     for (int seen = 0; seen < records; ) {
       seen += consumer.poll(Duration.ofSeconds(1)).count();
+      if (System.nanoTime() - began > PATIENCE.toNanos()) {
+        throw new IllegalStateException("Only " + seen + " of " + records + " records came back");
+      }
     }
     return (System.nanoTime() - began) / 1e9;
   }
@@ -85,9 +92,24 @@ public final class Floor {
   private static void relay(Bus bus) {
     Properties transactional = new Properties();
     transactional.putAll(bus.connection());
-    transactional.putAll(Map.of("transactional.id", "floor", "linger.ms", "0"));
+    transactional.putAll(
+        Map.of(
+            "transactional.id",
+            "floor",
+            "linger.ms",
+            "0",
+            "retry.backoff.ms",
+            "2",
+            "max.in.flight.requests.per.connection",
+            "1"));
     try (KafkaConsumer<String, byte[]> consumer =
-            bus.consumer("relay", Map.of("group.id", "floor"));
+            bus.consumer(
+                "relay",
+                Map.of(
+                    "group.id",
+                    "floor",
+                    "max.poll.records",
+                    Integer.toString(RECORDS_PER_TRANSACTION)));
         Producer<String, byte[]> producer =
             new KafkaProducer<>(transactional, new StringSerializer(), new ByteArraySerializer())) {
       producer.initTransactions();
