@@ -11,6 +11,7 @@ import io.brine.sls.value.Dict;
 import io.brine.sls.value.Json;
 import io.brine.sls.value.None;
 import io.brine.sls.value.Seq;
+import io.brine.sls.value.Value;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.time.Duration;
@@ -71,12 +72,24 @@ public final class Partitions {
     long began = System.nanoTime();
     rig.run("brine-run", "dispatch.resume");
     Rig.await("the last run", PATIENCE, () -> unfinished() == 0);
+    double seconds = (System.nanoTime() - began) / 1e9;
+    requireSuccess();
     System.out.printf(
         Locale.ROOT,
         "%d partitions, held as %s: %.1f runs a second%n",
         shape.partitions(),
         partitionsOfEachWorker(),
-        runs / ((System.nanoTime() - began) / 1e9));
+        runs / seconds);
+  }
+
+  /** Runs that fail at once would drain the backlog fastest of all. */
+  private void requireSuccess() throws IOException, InterruptedException {
+    List<Value> newest = ((Seq) rig.run("brine-run", "jobs.recent", "match=orchestrate")).items();
+    List<String> statuses =
+        newest.stream().map(run -> ((Dict) run).text("status", "")).distinct().toList();
+    if (!statuses.equals(List.of("succeeded"))) {
+      throw new IllegalStateException("The newest runs ended as " + statuses);
+    }
   }
 
   private void startWorkers(Bus bus) throws IOException, InterruptedException {

@@ -10,7 +10,7 @@ import java.util.Locale;
 /**
  * The master's live heap, threads and descriptors before and after many reactions, while a listener
  * of events reads nothing: {@code ReactorSoak [REACTIONS]}. Each reaction is a job on a real
- * minion.
+ * minion. It fails only if a reaction is lost or doubled; the levels are for the reader to judge.
  */
 public final class ReactorSoak {
   private static final int WARM_UP = 5_000;
