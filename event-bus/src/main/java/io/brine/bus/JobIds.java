@@ -16,25 +16,24 @@ import java.time.temporal.ChronoUnit;
  * @param lane the issuer's remainder
  */
 public record JobIds(int lane) {
-  /** The most partitions that the engine can have, since each needs a lane. */
-  public static final int ENGINE_LANES = 128;
+  /** The most partitions there can be, since each needs a lane in the engine and in the reactor. */
+  public static final int MAX_PARTITIONS = 96;
 
-  private static final int REACTOR_LANES = 64;
   private static final int LANES = 250;
   private static final DateTimeFormatter FORMAT =
       DateTimeFormatter.ofPattern("uuuuMMddHHmmssSSSSSS");
 
   public static JobIds forEngine(int partition) {
-    return new JobIds(partition % ENGINE_LANES);
+    return new JobIds(partition);
   }
 
-  public static JobIds forReactor(int task) {
-    return new JobIds(ENGINE_LANES + Math.floorMod(task, REACTOR_LANES));
+  public static JobIds forReactor(int partition) {
+    return new JobIds(MAX_PARTITIONS + partition);
   }
 
   /** Two masters may draw one lane; the engine refuses an ID that it already has. */
   public static JobIds forApi(int seed) {
-    int first = ENGINE_LANES + REACTOR_LANES;
+    int first = 2 * MAX_PARTITIONS;
     return new JobIds(first + Math.floorMod(seed, LANES - first));
   }
 

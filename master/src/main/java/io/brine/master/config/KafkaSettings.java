@@ -90,7 +90,7 @@ public record KafkaSettings(
     }
     return new Topics(
         prefix,
-        config.integer("partitions", Topics.DEFAULT.partitions(), 1, JobIds.ENGINE_LANES),
+        config.integer("partitions", Topics.DEFAULT.partitions(), 1, JobIds.MAX_PARTITIONS),
         config.integer("job_shards", Topics.DEFAULT.shards(), 1, 4096));
   }
 
