@@ -20,6 +20,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -83,6 +84,7 @@ public final class JobCache {
       liveBytes += run.weight();
       count(run, 1);
       advance(run, offset, record);
+      notifyAll();
     } else {
       correct(offset, record);
     }
@@ -96,6 +98,24 @@ public final class JobCache {
       return known;
     }
     log.catchUp();
+    return findKnown(jid);
+  }
+
+  /**
+   * As {@link #find}, for a run that another topic has named. Kafka ends a transaction in each of
+   * its partitions separately, so that topic can be ahead of {@code runs}.
+   */
+  public Optional<Run> await(String jid, Duration patience) throws InterruptedException {
+    long deadline = System.nanoTime() + patience.toNanos();
+    Optional<Run> known = find(jid);
+    if (known.isPresent()) {
+      return known;
+    }
+    synchronized (this) {
+      while (inMemory(jid) == null && deadline - System.nanoTime() > 0) {
+        TimeUnit.NANOSECONDS.timedWait(this, deadline - System.nanoTime());
+      }
+    }
     return findKnown(jid);
   }
 

@@ -56,7 +56,7 @@ public record Tasks(
 
   private Report call(Task task, MasterCall work) {
     // A task may lie in Kafka for long, and be read after a cancel or after the engine gave it up.
-    Optional<Run> run = cache.find(task.getJid()).filter(found -> !found.ended());
+    Optional<Run> run = runOf(task).filter(found -> !found.ended());
     if (run.isEmpty()) {
       return report(Result.FAILED, Value.of("Not run: job " + task.getJid() + " has ended"))
           .build();
@@ -71,6 +71,15 @@ public record Tasks(
               .map(skip -> state(skip.toDict()))
               .orElseGet(() -> report(Result.SUCCEEDED, None.NONE).setChanged(true).build());
     };
+  }
+
+  private Optional<Run> runOf(Task task) {
+    try {
+      return cache.await(task.getJid(), CACHE_LAG);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new BrineException("The master stopped before it began job " + task.getJid(), e);
+    }
   }
 
   /** As in Salt, a return is a change, and one with an {@code Error} key a failure. */

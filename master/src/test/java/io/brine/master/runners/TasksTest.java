@@ -1,0 +1,59 @@
+package io.brine.master.runners;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.brine.master.history.MemoryLog;
+import io.brine.master.orchestration.MasterJobs;
+import io.brine.master.orchestration.Planner;
+import io.brine.master.request.Requests;
+import io.brine.master.request.TestRequests;
+import io.brine.modules.api.Host;
+import io.brine.schemas.Report;
+import io.brine.schemas.Request;
+import io.brine.schemas.RunRecord;
+import io.brine.schemas.RunState;
+import io.brine.schemas.RunStatus;
+import io.brine.schemas.Task;
+import io.brine.sls.value.Dict;
+import java.time.Duration;
+import java.util.concurrent.FutureTask;
+import org.junit.jupiter.api.Test;
+
+class TasksTest {
+  private final Requests requests = TestRequests.create();
+  private final MemoryLog log = new MemoryLog(Duration.ZERO);
+
+  @Test
+  void aCallThatIsReadBeforeItsRunWaitsForIt() throws Exception {
+    String jid = requests.nextJid();
+    Request request =
+        requests.runner(jid, "test.arg", TestRequests.words("hello"), TestRequests.OPERATOR);
+    Task task = new Task("task-0-1", jid, jid, request.getCause(), request.getWork(), false);
+    Tasks tasks = tasks();
+    FutureTask<Report> report = new FutureTask<>(() -> tasks.handle(task));
+    Thread caller = new Thread(report);
+    caller.start();
+    while (caller.isAlive() && caller.getState() != Thread.State.TIMED_WAITING) {
+      Thread.onSpinWait();
+    }
+
+    log.append(
+        new RunRecord(
+            jid, 0L, new RunState(RunStatus.RUNNING, "", false, request, 0L, null, false)));
+
+    assertThat(report.get().getOutput()).contains("hello");
+  }
+
+  private Tasks tasks() {
+    Runners runners = new Runners();
+    runners.add(new TestRunner(runners, runners));
+    MasterJobs jobs = new MasterJobs(() -> Host.builder(new Dict().put("id", "master")).build());
+    return new Tasks(
+        new Planner(jobs, requests, log.cache),
+        jobs,
+        runners,
+        runners,
+        requests.calls(),
+        log.cache);
+  }
+}
