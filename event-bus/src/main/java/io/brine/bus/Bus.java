@@ -86,7 +86,7 @@ public record Bus(Topics topics, AvroCodec codec, Map<String, String> connection
    * Properties for an exactly-once Streams application with stores in memory.
    *
    * @param application its name, without the prefix
-   * @param instance a name for this process that outlasts a restart, so that it rejoins at once
+   * @param instance this process's name in the group; under the same one it rejoins at once
    */
   public Properties streamsProperties(String application, String instance, Path stateDirectory) {
     Map<String, String> tuning = new HashMap<>();
@@ -130,6 +130,21 @@ public record Bus(Topics topics, AvroCodec codec, Map<String, String> connection
       Thread.currentThread().interrupt();
       throw new BusException("Interrupted while waiting for Kafka", e);
     }
+  }
+
+  /**
+   * Sends one of a series of records. A producer that has waited in vain for metadata or for room
+   * says so only in the future, and the next record would overtake the lost one.
+   *
+   * @throws BusException if the producer has already given the record up
+   */
+  public static Future<RecordMetadata> sendInOrder(
+      Producer<String, byte[]> producer, ProducerRecord<String, byte[]> record) {
+    Future<RecordMetadata> sent = producer.send(record);
+    if (sent.isDone()) {
+      acknowledged(sent);
+    }
+    return sent;
   }
 
   /** Leaves out the connection, which holds secrets. */

@@ -64,7 +64,8 @@ public final class MinionIntake {
     List<Refusal> refusals = new ArrayList<>();
     for (NumberedEvent event : batch.events()) {
       try {
-        sent.add(producer.send(record(minion, batch.journal(), event)));
+        // The reactor takes an event for a repeat once it has seen a later one.
+        sent.add(Bus.sendInOrder(producer, record(minion, batch.journal(), event)));
       } catch (BrineException e) {
         refusals.add(new Refusal(event.sequence(), String.valueOf(e.getMessage())));
         sent.add(deadLetter(Topic.MINION_EVENTS, minion, e, event.data()));

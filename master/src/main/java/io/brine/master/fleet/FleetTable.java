@@ -55,7 +55,10 @@ public final class FleetTable implements AutoCloseable {
   public void write(List<Section.Change> changes) {
     List<Future<RecordMetadata>> sent =
         changes.stream()
-            .map(change -> producer.send(bus.record(Topic.FLEET, change.key(), change.value())))
+            .map(
+                change ->
+                    Bus.sendInOrder(
+                        producer, bus.record(Topic.FLEET, change.key(), change.value())))
             .toList();
     sent.forEach(record -> follower.awaitRecord(Bus.acknowledged(record), Bus.SEND_TIMEOUT));
   }
