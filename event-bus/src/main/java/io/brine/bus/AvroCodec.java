@@ -25,6 +25,7 @@ import org.apache.avro.specific.SpecificRecord;
 import org.apache.avro.util.ClassSecurityValidator;
 import org.apache.kafka.common.serialization.Serde;
 import org.apache.kafka.common.serialization.Serdes;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Avro in Confluent's wire format: a zero, the schema's ID in four bytes, then the record. A schema
@@ -97,7 +98,10 @@ public final class AvroCodec {
    * @throws BadRecordException if the bytes are not such a record
    * @throws BusException if the registry cannot be reached
    */
-  public <T extends SpecificRecord> T decode(byte[] bytes, Class<T> type) {
+  public <T extends SpecificRecord> T decode(byte @Nullable [] bytes, Class<T> type) {
+    if (bytes == null) {
+      throw new BadRecordException("the record has no value");
+    }
     return type.cast(read(bytes, type, written -> specificReader(written, type)));
   }
 

@@ -50,6 +50,12 @@ class AvroCodecTest {
   }
 
   @Test
+  void refusesARecordWithoutAValue() {
+    assertThatThrownBy(() -> codec.decode(null, InboxEvent.class))
+        .isInstanceOf(BadRecordException.class);
+  }
+
+  @Test
   void refusesARecordThatClaimsBillionsOfItems() {
     registry.register("nulls", SchemaBuilder.array().items().nullType());
     registry.register("numbers", SchemaBuilder.array().items().longType());
