@@ -23,6 +23,7 @@ import io.brine.sls.value.Value;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.security.cert.X509Certificate;
 import java.util.Base64;
 import java.util.List;
@@ -107,15 +108,24 @@ class MasterIT {
   }
 
   @Test
-  void aPreSeededKeyIsAcceptedOnce() {
+  void aPreSeededKeyIsAcceptedOnce() throws IOException {
     ScriptedMinion minion = ScriptedMinion.of(FLEET, "seeded");
-    FLEET.file(
-        "hosts/master/etc/brine/pki/master/minions/seeded",
-        KeyFiles.read(minion.keyDirectory().resolve("minion.pub")).orElseThrow());
+    String seed = "hosts/master/etc/brine/pki/master/minions/seeded";
+    String key = KeyFiles.read(minion.keyDirectory().resolve("minion.pub")).orElseThrow();
+    FLEET.file(seed, key);
+    Files.setLastModifiedTime(FLEET.path(seed), FileTime.fromMillis(1000));
     minion.connect();
 
     FLEET.key("-y", "-d", "seeded").ok();
     assertThat(keys("minions")).doesNotContain("seeded");
+
+    // Another master's copy is younger, but also from before the deletion.
+    Files.setLastModifiedTime(FLEET.path(seed), FileTime.fromMillis(2000));
+    assertThat(keys("minions")).doesNotContain("seeded");
+
+    FLEET.file(seed, key);
+    assertThat(keys("minions")).contains("seeded");
+    FLEET.key("-y", "-d", "seeded").ok();
   }
 
   @Test

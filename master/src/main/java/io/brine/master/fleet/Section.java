@@ -30,6 +30,9 @@ public record Section<R extends SpecificRecord, V>(
   /** The key files that have been imported, so that a deleted key does not come back. */
   public static final Section<MinionKey, MinionKey> SEEDED = plain("seeded", MinionKey.class);
 
+  /** When an imported key was deleted. Each master's copy of its file has a time of its own. */
+  public static final Section<MinionKey, MinionKey> UNSEEDED = plain("unseeded", MinionKey.class);
+
   public static final Section<ClientKey, ClientKey> CLIENT = plain("client", ClientKey.class);
   public static final Section<FleetCharter, FleetCharter> CHARTER =
       plain("charter", FleetCharter.class);
@@ -43,8 +46,8 @@ public record Section<R extends SpecificRecord, V>(
 
   static final List<Section<?, ?>> ALL =
       List.of(
-          ACCEPTED, PENDING, REJECTED, DENIED, SEEDED, CLIENT, GRAINS, PILLAR, MINE, SEEN, PRESENT,
-          CHARTER);
+          ACCEPTED, PENDING, REJECTED, DENIED, SEEDED, UNSEEDED, CLIENT, GRAINS, PILLAR, MINE, SEEN,
+          PRESENT, CHARTER);
 
   /** A write to the topic; a null value deletes. */
   public record Change(String key, @Nullable SpecificRecord value) {}

@@ -154,6 +154,7 @@ public final class Keys {
       if (ref.shelf() == Shelf.DENIED) {
         changes.add(Section.DENIED.remove(ref.id()));
       } else {
+        unseeding(ref.id()).ifPresent(changes::add);
         // Hidden keys go first, so that none is uncovered even for a moment.
         Stream.of(Shelf.PENDING, Shelf.ACCEPTED, Shelf.REJECTED)
             .filter(shelf -> holds(shelf, ref.id()))
@@ -163,6 +164,13 @@ public final class Keys {
     }
     write(changes, present.stream().map(Ref::id).toList());
     present.forEach(ref -> announce(ref.id(), "delete"));
+  }
+
+  private Optional<Section.Change> unseeding(String id) {
+    return table
+        .get(Section.SEEDED, id)
+        .map(key -> MinionKey.newBuilder(key).setTime(System.currentTimeMillis()).build())
+        .map(key -> Section.UNSEEDED.put(id, key));
   }
 
   /** The changes that make this the ID's one accepted or rejected key. */

@@ -94,6 +94,14 @@ public final class Seeds {
     }
   }
 
+  private boolean wasDeletedSince(long time, String id, MinionKey key) {
+    return table
+        .get(Section.UNSEEDED, id)
+        .filter(deleted -> deleted.getFingerprint().equals(key.getFingerprint()))
+        .filter(deleted -> deleted.getTime() >= time)
+        .isPresent();
+  }
+
   private List<Section.Change> changesFor(String id) {
     try {
       Path file = directory.resolve(id);
@@ -108,6 +116,9 @@ public final class Seeds {
         return List.of();
       }
       MinionKey key = Keys.describe(Pem.publicKey(Files.readString(file)));
+      if (wasDeletedSince(written, id, key)) {
+        return List.of();
+      }
       List<Section.Change> changes = new ArrayList<>();
       boolean known =
           keys.find(Shelf.ACCEPTED, id)
