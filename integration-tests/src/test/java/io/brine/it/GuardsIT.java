@@ -141,6 +141,28 @@ class GuardsIT {
   }
 
   @Test
+  void anotherLocalUserCannotUseTheSocket() throws IOException {
+    assumeTrue(System.getProperty("user.name").equals("root"), "becoming another user needs root");
+    Files.setPosixFilePermissions(FLEET.path(""), PosixFilePermissions.fromString("rwxr-xr-x"));
+    String brine = TestFleet.checkout().resolve("bin/brine").toString();
+    assumeTrue(asNobody("test", "-r", brine).exit() == 0, "other users cannot read this checkout");
+    Path mark = FLEET.path("scratch/by-nobody");
+
+    Finished refused =
+        asNobody(
+            brine,
+            "-c",
+            FLEET.path("hosts/master/etc").toString(),
+            "web1",
+            "file.touch",
+            mark.toString());
+
+    assertThat(refused.exit()).isNotZero();
+    assertThat(refused.err()).contains("cannot reach the master", "Permission denied");
+    assertThat(mark).doesNotExist();
+  }
+
+  @Test
   void aMinionsDataIsNeverATemplateAReactionOrATarget() throws IOException {
     ScriptedMinion sender = ScriptedMinion.of(FLEET, "sender").connected();
     List<String> texts =
@@ -236,6 +258,13 @@ class GuardsIT {
         .anyMatch(text -> text.contains("state.apply"))
         .filteredOn(text -> secrets.stream().anyMatch(text::contains))
         .isEmpty();
+  }
+
+  private static Finished asNobody(String... command) {
+    List<String> words =
+        new ArrayList<>(List.of("setpriv", "--reuid=nobody", "--regid=65534", "--clear-groups"));
+    words.addAll(List.of(command));
+    return FLEET.spawnProgram(words, "").finish();
   }
 
   private static void awaitNote(int number, String text) {
