@@ -19,6 +19,7 @@ import io.brine.schemas.Cause;
 import io.brine.schemas.FleetCharter;
 import io.brine.schemas.Job;
 import io.brine.schemas.Order;
+import io.brine.schemas.Setting;
 import io.brine.schemas.SignedOrder;
 import io.brine.sls.value.Dict;
 import io.brine.sls.value.Json;
@@ -71,7 +72,8 @@ class ClusterIT {
   @BeforeAll
   static void start() throws Exception {
     kafka = TestKafka.start(1);
-    cluster = new TestCluster(Wiring.LOOPBACK);
+    cluster =
+        new TestCluster(Wiring.LOOPBACK).file("states/nothing.sls", "nothing: {test.nop: []}");
     admin = bus("admin").admin("test");
     shared = kafka.masterSettings("brine") + "topic_prefix: test-\npartitions: 2\njob_shards: 1\n";
     front = cluster.master("front", shared + "roles: [api]");
@@ -114,13 +116,42 @@ class ClusterIT {
     echo("working");
     Dict status = (Dict) operator.runner("cluster.status");
 
-    Dict members = status.dict("groups").dict("worker").dict("members");
+    Dict members = workers();
     assertThat(members.keys()).singleElement().asString().startsWith("back-");
     assertThat(members.toString()).contains("test-queue-0", "test-queue-1", "test-returns-1");
     assertThat(status.dict("groups").dict("reactor").keys()).contains("lag", "lag_by_partition");
     assertThat(admin.listTopics().names().get())
         .filteredOn(name -> name.startsWith("test-"))
         .containsExactlyInAnyOrderElementsOf(status.dict("topics").keys());
+  }
+
+  /** Kafka would list a returning member under the client ID of the dead process. */
+  @Test
+  void aRestartedMasterJoinsItsGroupsAsANewMember() throws Exception {
+    echo("working");
+    List<String> before = List.copyOf(workers().keys());
+    back.kill();
+    back.launch().awaitReady();
+
+    assertThat(echo("working again").text("status", "")).isEqualTo("succeeded");
+    assertThat(workers().keys()).hasSize(1).doesNotContainAnyElementsOf(before);
+  }
+
+  @Test
+  void aResumeReachesTheEngineThoughItsMasterOnlyStoredIt() throws Exception {
+    assumeTrue(kafka.registry().isEmpty());
+    operator.runner("dispatch.pause");
+    String waiting = operator.submit("state.orchestrate", "nothing");
+    withMastersBus(
+        (bus, producer) ->
+            Bus.acknowledged(
+                producer.send(
+                    bus.record(
+                        Topic.CONTROL, "pause", new Setting("pause", "{\"paused\": false}", 0L)))));
+
+    await()
+        .atMost(TestFleet.PATIENCE)
+        .until(() -> operator.status(waiting).text("status", "").equals("succeeded"));
   }
 
   @Test
@@ -281,6 +312,10 @@ class ClusterIT {
             .put("fun", "test.echo")
             .put("arg", Seq.of(Value.of(text)))
             .put("timeout", 60));
+  }
+
+  private static Dict workers() throws IOException {
+    return ((Dict) operator.runner("cluster.status")).dict("groups").dict("worker").dict("members");
   }
 
   private static Set<String> users() throws Exception {

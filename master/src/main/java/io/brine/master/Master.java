@@ -135,6 +135,7 @@ public final class Master implements AutoCloseable {
     Path cache = config.host().cacheDirectory();
     Sources sources = parts.add(new Sources(git, config.host()));
     String instance = instanceName(cache.resolve("instance"), config.host().id());
+    String member = memberName(config, instance);
     Backbone backbone = Backbone.start(config, SiteTopics.of(config, rules.topicNames()), parts);
     Operations operations = parts.add(new Operations(servicesOf(backbone, sources)));
     Pillars pillars =
@@ -150,7 +151,6 @@ public final class Master implements AutoCloseable {
         new HostedReactor(backbone.bus(), rules, operations, backbone.fleet()::isAccepted);
     Frontage frontage = new Frontage(backbone, operations, parts);
     Logins logins = frontage.addRunners();
-    operations.announce();
     List<BooleanSupplier> running = new ArrayList<>();
     operations
         .runners()
@@ -165,14 +165,14 @@ public final class Master implements AutoCloseable {
               backbone.bus(),
               backbone.signer(),
               backbone.fleet(),
-              instance,
+              member,
               cache.resolve("streams"),
               config.kafka().keepHistory(),
               ZoneId.systemDefault());
       running.add(parts.add(Worker.start(setup, operations.taskHandler()))::isRunning);
     }
     if (config.roles().contains(Role.REACTOR)) {
-      running.add(parts.add(reactor.start(instance, cache.resolve("streams")))::isRunning);
+      running.add(parts.add(reactor.start(member, cache.resolve("streams")))::isRunning);
     }
     if (config.roles().contains(Role.API)) {
       serveMinions(
@@ -267,14 +267,28 @@ public final class Master implements AutoCloseable {
     }
   }
 
-  /** With the same name after a restart, Kafka hands a master its partitions back at once. */
+  /**
+   * The name in Kafka's groups. With the same one after a restart, a lone master gets its
+   * partitions back at once. On a cluster each process needs its own: Kafka lists a returning
+   * member under its old client ID, so the {@link Fencer} would spare the dead process and fence
+   * the living one.
+   */
+  private static String memberName(MasterConfig config, String instance) {
+    return config.kafka().embedded() ? instance : uniqueName(config.host().id());
+  }
+
+  private static String uniqueName(String id) {
+    return "%.100s-%.8s".formatted(id, UUID.randomUUID());
+  }
+
+  /** A name that outlasts a restart. */
   private static String instanceName(Path file, String id) {
     return KeyFiles.read(file)
         .map(String::strip)
         .filter(name -> !name.isEmpty())
         .orElseGet(
             () -> {
-              String name = "%.100s-%.8s".formatted(id, UUID.randomUUID());
+              String name = uniqueName(id);
               KeyFiles.write(file, name + "\n");
               return name;
             });

@@ -22,7 +22,7 @@ public final class Worker implements AutoCloseable {
   /**
    * What a worker needs of its master.
    *
-   * @param instance a name for this process that outlasts a restart
+   * @param instance this process's name in Kafka's groups
    * @param retention how long {@code runs} keeps a record
    * @param zone the time zone of the master's schedules
    */

@@ -43,7 +43,7 @@ public final class Reactor implements AutoCloseable {
   /**
    * Starts in the background. The topics must exist.
    *
-   * @param instance a name for this master that outlasts a restart
+   * @param instance this master's name in Kafka's groups
    */
   public static Reactor start(
       Bus bus, ReactorConfig config, ReactorHost host, String instance, Path stateDirectory) {

@@ -10,7 +10,6 @@ import io.brine.sls.value.Json;
 import io.brine.sls.value.Value;
 import io.brine.worker.engine.DispatchSettings;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,7 +20,8 @@ import org.apache.kafka.clients.producer.RecordMetadata;
 
 /**
  * The dispatch settings of the cluster. A change is written to {@code control}, whose offset orders
- * it among those of all masters, and is then handed to every partition of the engine.
+ * it among those of all masters, and is then handed to every partition of the engine. Every master
+ * repeats it there, in case the one that made it dies between the two writes.
  */
 public final class Control implements AutoCloseable {
   /** The settings that both the master's configuration and {@code dispatch.set_config} can give. */
@@ -40,6 +40,7 @@ public final class Control implements AutoCloseable {
   private final Map<String, Setting> latest = new ConcurrentHashMap<>();
   private final Map<String, BiConsumer<String, String>> watchers = new LinkedHashMap<>();
   private final Follower follower;
+  private volatile boolean repeating;
 
   public Control(Bus bus, Producer<String, byte[]> producer, EngineClient engine, Dict config) {
     this.bus = bus;
@@ -56,13 +57,16 @@ public final class Control implements AutoCloseable {
             List.of(Topic.CONTROL),
             record -> {
               Setting setting = bus.codec().decode(record.value(), Setting.class);
-              take(new Setting(setting.getName(), setting.getValue(), record.offset()));
+              Setting ordered = new Setting(setting.getName(), setting.getValue(), record.offset());
+              take(ordered);
+              repeat(ordered);
             });
   }
 
-  /** Reads the topic and repeats it to the engine, in case a master died between the two writes. */
+  /** Reads the topic and repeats it to the engine, as it will each later change. */
   public void announce() {
     follower.catchUp(PATIENCE);
+    repeating = true;
     engine.announce(forEngine());
   }
 
@@ -137,15 +141,20 @@ public final class Control implements AutoCloseable {
     follower.awaitRecord(written, PATIENCE);
   }
 
-  private List<Setting> forEngine() {
-    List<Setting> settings = new ArrayList<>();
-    for (Setting setting : latest.values()) {
-      if (setting.getName().equals(PAUSE)) {
-        settings.addAll(Pause.fromJson(setting.getValue()).settings(setting.getVersion()));
-      } else if (!setting.getName().contains("/")) {
-        settings.add(setting);
-      }
+  private void repeat(Setting change) {
+    if (repeating && !forEngine(change).isEmpty()) {
+      engine.announce(forEngine(change));
     }
-    return settings;
+  }
+
+  private List<Setting> forEngine() {
+    return latest.values().stream().flatMap(setting -> forEngine(setting).stream()).toList();
+  }
+
+  private static List<Setting> forEngine(Setting setting) {
+    if (setting.getName().equals(PAUSE)) {
+      return Pause.fromJson(setting.getValue()).settings(setting.getVersion());
+    }
+    return setting.getName().contains("/") ? List.of() : List.of(setting);
   }
 }

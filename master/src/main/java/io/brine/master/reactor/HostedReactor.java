@@ -40,7 +40,7 @@ public final class HostedReactor {
   /**
    * Starts to react. Call it after {@link Operations#announce}, which reads the operators' rules.
    *
-   * @param instance a name for this master that outlasts a restart
+   * @param instance this master's name in Kafka's groups
    */
   public Reactor start(String instance, Path stateDirectory) {
     if (!config.rules().list().isEmpty()) {
