@@ -62,7 +62,8 @@ class RecoveryIT {
   }
 
   @Test
-  void aBackupRestoresALostDiskAndMovesTheFleetToACluster() throws Exception {
+  void aBackupRestoresALostDiskAndMovesTheFleetToAClusterWhoseSharedAccountRotates()
+      throws Exception {
     start();
     operator.runner("dispatch.set_config", "max_queued=777");
     String backup = master.fleet().path("scratch/backup").toString();
@@ -77,32 +78,21 @@ class RecoveryIT {
     try (TestKafka kafka = TestKafka.start(1)) {
       assumeTrue(kafka.registry().isEmpty(), "records keep the IDs of their registry");
       master.process().stop();
-      // All minions share an account here, which the operator supplies.
-      String moved =
-          CLOSED
-              + kafka.masterSettings("admin")
-              + "minion_kafka: "
-              + Json.write(
-                  new Dict()
-                      .put("sasl.jaas.config", kafka.connection("shared").get("sasl.jaas.config")));
-      try (Admin admin =
-          new Bus(Topics.DEFAULT, AvroCodec.inMemory(), kafka.connection("admin")).admin("test")) {
-        admin
-            .createAcls(
-                List.of(
-                    new AclBinding(
-                        new ResourcePattern(ResourceType.TOPIC, "brine.jobs", PatternType.LITERAL),
-                        new AccessControlEntry(
-                            "User:shared", "*", AclOperation.READ, AclPermissionType.ALLOW))))
-            .all()
-            .get();
-      }
+      String moved = withSharedAccount(kafka, "shared");
       cluster.configure(master, moved).fleet().runner("cluster.restore", backup).ok();
       assertThat(master.fleet().runner("cluster.restore", backup).err()).contains("is not empty");
       master.launch().awaitReady();
       assertServes();
       assertThat(((Dict) operator.runner("dispatch.get_config")).get("max_queued"))
           .isEqualTo(Value.of(777));
+
+      restart(withSharedAccount(kafka, "brine"));
+      try (Admin admin = adminOf(kafka)) {
+        admin.deleteAcls(List.of(readingJobs("shared").toFilter())).all().get();
+      }
+      // A fetch that was already waiting may still bring the first job.
+      assertServes();
+      assertServes();
     }
   }
 
@@ -250,6 +240,25 @@ class RecoveryIT {
       assertThat(Pem.certificate(Files.readString(file)).getNotAfter().toInstant())
           .isAfter(Instant.now().plus(Duration.ofDays(4 * 365)));
     }
+  }
+
+  /** Lets the user read jobs, and gives the settings with which all minions share its account. */
+  private static String withSharedAccount(TestKafka kafka, String user) throws Exception {
+    try (Admin admin = adminOf(kafka)) {
+      admin.createAcls(List.of(readingJobs(user))).all().get();
+    }
+    Dict login = new Dict().put("sasl.jaas.config", kafka.connection(user).get("sasl.jaas.config"));
+    return CLOSED + kafka.masterSettings("admin") + "minion_kafka: " + Json.write(login);
+  }
+
+  private static Admin adminOf(TestKafka kafka) {
+    return new Bus(Topics.DEFAULT, AvroCodec.inMemory(), kafka.connection("admin")).admin("test");
+  }
+
+  private static AclBinding readingJobs(String user) {
+    return new AclBinding(
+        new ResourcePattern(ResourceType.TOPIC, "brine.jobs", PatternType.LITERAL),
+        new AccessControlEntry("User:" + user, "*", AclOperation.READ, AclPermissionType.ALLOW));
   }
 
   /** The same certificate with another end. */
