@@ -93,6 +93,8 @@ public record Bus(Topics topics, AvroCodec codec, Map<String, String> connection
     tuning.put("group.instance.id", instance.replaceAll("[^A-Za-z0-9._-]", "_"));
     tuning.put("consumer.session.timeout.ms", "6000");
     tuning.put("consumer.heartbeat.interval.ms", "1500");
+    // The heartbeat thread wakes this often.
+    tuning.put("main.consumer.retry.backoff.ms", "300");
     tuning.put("producer.linger.ms", "0");
     // A transaction often begins while the last one is still being completed, and has to try again.
     // A second batch that was already on its way would then be refused as out of order.

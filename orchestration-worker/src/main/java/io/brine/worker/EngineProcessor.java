@@ -4,6 +4,7 @@ import io.brine.bus.AvroCodec;
 import io.brine.bus.BusException;
 import io.brine.bus.CommitPace;
 import io.brine.bus.DeadLetters;
+import io.brine.bus.Naps;
 import io.brine.bus.Topic;
 import io.brine.bus.Topics;
 import io.brine.bus.Traces;
@@ -70,6 +71,7 @@ final class EngineProcessor implements Processor<String, byte[], String, Outgoin
   private final Worker.Setup setup;
   private final Watches watches;
   private final CommitPace pace;
+  private final Naps naps;
   private ProcessorContext<String, Outgoing> context;
   private KeyValueStore<String, byte[]> store;
   private Engine engine;
@@ -81,7 +83,8 @@ final class EngineProcessor implements Processor<String, byte[], String, Outgoin
   private long readUpTo;
   private long readAt;
 
-  EngineProcessor(Worker.Setup setup, Watches watches, CommitPace pace) {
+  EngineProcessor(Worker.Setup setup, Watches watches, CommitPace pace, Naps naps) {
+    this.naps = naps;
     this.setup = setup;
     this.pace = pace;
     this.watches = watches;
@@ -249,6 +252,7 @@ final class EngineProcessor implements Processor<String, byte[], String, Outgoin
     cancelAlarm();
     long sleep = Math.max(1, Math.min(next - now, MAX_SLEEP_MILLIS));
     alarmAt = now + sleep;
+    naps.wakeAt(alarmAt);
     alarm = context.schedule(Duration.ofMillis(sleep), PunctuationType.WALL_CLOCK_TIME, this::ring);
   }
 

@@ -2,6 +2,7 @@ package io.brine.worker;
 
 import io.brine.bus.Bus;
 import io.brine.bus.CommitPace;
+import io.brine.bus.Naps;
 import io.brine.bus.Topic;
 import java.util.List;
 import java.util.Optional;
@@ -20,7 +21,7 @@ final class EngineTopology {
 
   // Kafka 4.4 deprecates the only abstract method of StreamPartitioner.
   @SuppressWarnings("removal")
-  static Topology build(Worker.Setup setup, Watches watches) {
+  static Topology build(Worker.Setup setup, Watches watches, Naps naps) {
     Bus bus = setup.bus();
     CommitPace pace = new CommitPace();
     Topology topology =
@@ -31,7 +32,7 @@ final class EngineTopology {
                 Serdes.ByteArray().deserializer(),
                 bus.name(Topic.QUEUE),
                 bus.name(Topic.RETURNS))
-            .addProcessor("engine", () -> new EngineProcessor(setup, watches, pace), "input")
+            .addProcessor("engine", () -> new EngineProcessor(setup, watches, pace, naps), "input")
             .addStateStore(
                 Stores.keyValueStoreBuilder(
                         Stores.inMemoryKeyValueStore(STORE), Serdes.String(), Serdes.ByteArray())

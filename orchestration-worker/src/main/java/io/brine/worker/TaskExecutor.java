@@ -120,6 +120,8 @@ final class TaskExecutor implements AutoCloseable {
             "6000",
             "heartbeat.interval.ms",
             "1500",
+            "retry.backoff.ms",
+            "300",
             "fetch.max.wait.ms",
             "2000",
             "max.poll.records",

@@ -1,7 +1,9 @@
 package io.brine.worker;
 
 import io.brine.bus.Bus;
+import io.brine.bus.Naps;
 import io.brine.bus.OrderSigner;
+import io.brine.bus.StreamsClients;
 import io.brine.worker.engine.Fleet;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -46,7 +48,12 @@ public final class Worker implements AutoCloseable {
     Watches watches = new Watches();
     follower = new EventFollower(bus, producer, watches);
     tasks = new TaskExecutor(bus, producer, setup.instance(), handler);
-    streams = new KafkaStreams(EngineTopology.build(setup, watches), properties(setup));
+    Naps naps = new Naps();
+    streams =
+        new KafkaStreams(
+            EngineTopology.build(setup, watches, naps),
+            properties(setup),
+            new StreamsClients(naps));
     streams.setUncaughtExceptionHandler(
         failure -> {
           LOG.error("The engine lost its place and starts again from its last commit", failure);

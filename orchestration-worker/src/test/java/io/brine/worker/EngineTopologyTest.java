@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.brine.bus.AvroCodec;
 import io.brine.bus.Bus;
+import io.brine.bus.Naps;
 import io.brine.bus.OrderSigner;
 import io.brine.bus.Topic;
 import io.brine.bus.Topics;
@@ -67,7 +68,8 @@ class EngineTopologyTest {
             ZoneOffset.UTC);
     Properties properties = new Properties();
     properties.put("state.dir", directory.toString());
-    driver = new TopologyTestDriver(EngineTopology.build(setup, watches), properties, start);
+    driver =
+        new TopologyTestDriver(EngineTopology.build(setup, watches, new Naps()), properties, start);
   }
 
   @AfterEach

@@ -2,6 +2,8 @@ package io.brine.reactor;
 
 import io.brine.bus.Bus;
 import io.brine.bus.CommitPace;
+import io.brine.bus.Naps;
+import io.brine.bus.StreamsClients;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
@@ -33,11 +35,14 @@ public final class Reactor implements AutoCloseable {
   private Reactor(Bus bus, ReactorConfig config, ReactorHost host, Properties properties) {
     this.host = host;
     this.renderer = new RuleRenderer(host, config.budget());
+    Naps naps = new Naps();
     this.streams =
         new KafkaStreams(
-            new ReactorTopology(bus, config, host, renderer, Clock.systemUTC(), new CommitPace())
+            new ReactorTopology(
+                    bus, config, host, renderer, Clock.systemUTC(), new CommitPace(), naps)
                 .build(),
-            properties);
+            properties,
+            new StreamsClients(naps));
   }
 
   /**

@@ -177,6 +177,7 @@ final class ReactorProcessor implements Processor<String, byte[], String, byte[]
       clearTimer();
       long delay = Math.max(1, Math.min(due - outlet.now(), MAX_TIMER_MILLIS));
       timerDue = Math.min(due, outlet.now() + delay);
+      parts.naps().wakeAt(timerDue);
       timer =
           context.schedule(Duration.ofMillis(delay), PunctuationType.WALL_CLOCK_TIME, this::sweep);
     }

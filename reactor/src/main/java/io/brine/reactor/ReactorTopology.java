@@ -2,6 +2,7 @@ package io.brine.reactor;
 
 import io.brine.bus.Bus;
 import io.brine.bus.CommitPace;
+import io.brine.bus.Naps;
 import io.brine.bus.Topic;
 import io.brine.schemas.ReactorEntry;
 import io.brine.sls.BrineException;
@@ -31,7 +32,8 @@ record ReactorTopology(
     ReactorHost host,
     RuleRenderer renderer,
     Clock clock,
-    CommitPace pace) {
+    CommitPace pace,
+    Naps naps) {
   /**
    * Where to start in a partition of an outside topic that was never read: far enough back to span
    * a restart or the discovery of a new topic, yet without its history.

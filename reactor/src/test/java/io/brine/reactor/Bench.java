@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.brine.bus.AvroCodec;
 import io.brine.bus.Bus;
 import io.brine.bus.CommitPace;
+import io.brine.bus.Naps;
 import io.brine.bus.Topic;
 import io.brine.bus.Topics;
 import io.brine.bus.registry.MemoryRegistry;
@@ -62,7 +63,8 @@ final class Bench implements AutoCloseable {
     properties.put("state.dir", directory.resolve("state").toString());
     driver =
         new TopologyTestDriver(
-            new ReactorTopology(bus, config, host, renderer, new BenchClock(), new CommitPace())
+            new ReactorTopology(
+                    bus, config, host, renderer, new BenchClock(), new CommitPace(), new Naps())
                 .build(),
             properties,
             now);
