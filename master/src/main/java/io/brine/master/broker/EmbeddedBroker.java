@@ -1,6 +1,5 @@
 package io.brine.master.broker;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.brine.bus.tls.KeyFiles;
 import io.brine.bus.tls.Tls;
@@ -8,8 +7,6 @@ import io.brine.master.config.MasterConfig;
 import io.brine.master.trust.Identity;
 import io.brine.sls.BrineException;
 import java.io.IOException;
-import java.io.OutputStream;
-import java.io.PrintStream;
 import java.nio.file.Path;
 import java.security.cert.X509Certificate;
 import java.util.Map;
@@ -19,25 +16,15 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Predicate;
-import kafka.server.KafkaConfig;
-import kafka.server.KafkaRaftServer;
-import org.apache.kafka.common.utils.Time;
-import org.apache.kafka.metadata.storage.Formatter;
 
 /**
  * A single-node Kafka in this process. It serves the master first, and others after {@link #admit}.
  */
 public final class EmbeddedBroker implements AutoCloseable {
-  /**
-   * The same for every fleet: the broker never meets another one, and clients know it by its
-   * certificate.
-   */
-  private static final String CLUSTER_ID = "YnJpbmUtZW1iZWRkZWQtMQ";
-
   private final String name = UUID.randomUUID().toString();
   private final BrokerSettings settings;
   private final Gate gate;
-  private final CompletableFuture<KafkaRaftServer> started = new CompletableFuture<>();
+  private final CompletableFuture<KafkaNode> started = new CompletableFuture<>();
 
   private EmbeddedBroker(BrokerSettings settings, Permissions permissions) {
     this.settings = settings;
@@ -88,40 +75,19 @@ public final class EmbeddedBroker implements AutoCloseable {
     started
         .handle((server, failure) -> Optional.ofNullable(server))
         .join()
-        .ifPresent(
-            server -> {
-              server.shutdown();
-              server.awaitShutdown();
-            });
+        .ifPresent(KafkaNode::close);
     Gate.BY_NAME.remove(name);
   }
 
   private void boot(Tls.Credential credential, X509Certificate authority) {
     try {
-      format();
       Properties properties = settings.properties(credential, authority);
       properties.put(Gate.PROPERTY, name);
-      KafkaRaftServer server =
-          new KafkaRaftServer(KafkaConfig.fromProps(properties, false), Time.SYSTEM);
-      server.startup();
-      started.complete(server);
+      started.complete(KafkaNode.start(properties));
     } catch (Exception | Error e) {
       started.completeExceptionally(e);
       gate.serving().completeExceptionally(e);
     }
-  }
-
-  private void format() throws Exception {
-    String directory = settings.directory().toString();
-    new Formatter()
-        .setNodeId(BrokerSettings.NODE)
-        .setClusterId(CLUSTER_ID)
-        .addDirectory(directory)
-        .setMetadataLogDirectory(directory)
-        .setControllerListenerName(BrokerSettings.CONTROLLER)
-        .setPrintStream(new PrintStream(OutputStream.nullOutputStream(), false, UTF_8))
-        .setIgnoreFormatted(true)
-        .run();
   }
 
   private void waitFor(CompletableFuture<?> stage) {
