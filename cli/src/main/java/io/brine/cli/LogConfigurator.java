@@ -98,6 +98,9 @@ public final class LogConfigurator extends ContextAwareBase implements Configura
     appender.setContext(getContext());
     appender.setEncoder(encoder);
     appender.addFilter(threshold);
+    if (level.isGreaterOrEqual(Level.INFO)) {
+      appender.addFilter(new BrokerNoise());
+    }
     appender.start();
     root.addAppender(appender);
     return appender.isStarted();
