@@ -229,6 +229,7 @@ class HttpApiIT {
             "minion web1",
             "change app-config (file.managed)",
             "+release = traced")
+        .doesNotContain("(succeeded)")
         .containsPattern("minion web1  \\(succeeded, 2[-\\dT:.]+, [\\d.]+ s\\)");
     Seq history = (Seq) FLEET.runner("jobs.history", "minion=web1", "changed=True").ok().json();
     Dict last = (Dict) history.get(history.size() - 1);

@@ -9,7 +9,8 @@ import org.jspecify.annotations.Nullable;
  * Where one minion stands in a job.
  *
  * @param output its return, to be read with {@link JobCache#read}
- * @param sentAt when the job went out to it, or 0 if it has not
+ * @param startedAt when it was first known to be running; 0 for a job so quick that it only
+ *     returned
  * @param endedAt when it first {@link #ended}, or 0
  */
 public record Target(
@@ -19,7 +20,7 @@ public record Target(
     long pid,
     @Nullable Output output,
     boolean changed,
-    long sentAt,
+    long startedAt,
     long endedAt) {
   static Target pending(String minion) {
     return new Target(minion, TargetStatus.PENDING, "", 0, null, false, 0, 0);
@@ -37,7 +38,7 @@ public record Target(
         state.getPid() == 0 ? pid : state.getPid(),
         returned == null ? output : returned,
         changed || state.getChanged(),
-        sentAt == 0 && next == TargetStatus.RUNNING ? time : sentAt,
+        startedAt == 0 && next == TargetStatus.RUNNING ? time : startedAt,
         endedAt == 0 && isEnd(next) ? time : endedAt);
   }
 

@@ -112,7 +112,7 @@ final class Trace {
             Comparator.comparing((Target target) -> !target.failed())
                 .thenComparing(target -> !target.changed()))
         .limit(MAX_MINIONS)
-        .forEach(target -> minions.add(minion(run, target)));
+        .forEach(target -> minions.add(minion(run, target, state.getStartedAt())));
     if (targets.size() > MAX_MINIONS) {
       minions.add(
           node(
@@ -123,13 +123,15 @@ final class Trace {
     return minions;
   }
 
-  private Dict minion(Run run, Target target) {
+  private Dict minion(Run run, Target target, long stepStart) {
     Output output = target.output();
     Dict changes =
         output == null || !target.changed() ? new Dict() : Changes.of(cache.read(run, output));
     List<Dict> children =
         changes.keys().stream().map(state -> change(state, changes.get(state, None.NONE))).toList();
-    return timed(node("minion", target.minion(), children), target.sentAt(), target.endedAt())
+    boolean returnedAtOnce = target.startedAt() == 0 && output != null;
+    long start = returnedAtOnce ? stepStart : target.startedAt();
+    return timed(node("minion", target.minion(), children), start, target.endedAt())
         .put("status", JobViews.word(target.status()))
         .put("reason", target.reason());
   }
