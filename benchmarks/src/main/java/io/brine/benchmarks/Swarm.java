@@ -5,6 +5,9 @@ import io.brine.master.config.ConnectionBudget;
 import io.brine.master.trust.QuickVerifier;
 import io.brine.sls.value.Bool;
 import io.brine.sls.value.Dict;
+import io.brine.sls.value.None;
+import io.brine.sls.value.Seq;
+import io.brine.sls.value.Value;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -72,7 +75,7 @@ public final class Swarm {
     phase("ping", this::ping);
     phase("1% rollout", () -> ping("-b", "1%"));
     phase("pillar and files", () -> minions.all(SwarmRequests::fetchPillarAndFiles));
-    phase("idle", () -> Thread.sleep(IDLE.toMillis()));
+
     master.destroyForcibly().waitFor();
     master = rig.launchMaster(LARGE_FLEET_FLAGS);
     phase(
@@ -82,6 +85,8 @@ public final class Swarm {
           ping();
         });
     phase("new sessions", () -> minions.all(SwarmRequests::connect));
+    phase("console", this::askForConsolePages);
+    phase("idle", () -> Thread.sleep(IDLE.toMillis()));
     System.out.println(minions.readers() + " Kafka consumers read for the minions");
   }
 
@@ -91,6 +96,24 @@ public final class Swarm {
     if (!(rig.run("brine", words.toArray(String[]::new)) instanceof Dict answers)
         || answers.entries().values().stream().filter(Bool.TRUE::equals).count() != size) {
       throw new IllegalStateException("Not every minion answered");
+    }
+  }
+
+  /**
+   * The four queries behind the pages of the fleet, the runs and a ping of all, each as a command.
+   */
+  private void askForConsolePages() throws IOException, InterruptedException {
+    requireWholeFleet(rig.run("brine-run", "manage.roster"));
+    Dict ping = (Dict) ((Seq) rig.run("brine-run", "jobs.recent", "match=test.ping")).get(0);
+    String jid = ping.text("jid", "");
+    Dict graph = (Dict) rig.run("brine-run", "jobs.graph", jid);
+    requireWholeFleet(((Seq) graph.get("steps", None.NONE)).get(0));
+    requireWholeFleet(rig.run("brine-run", "jobs.output", jid));
+  }
+
+  private void requireWholeFleet(Value page) {
+    if (!(page instanceof Dict fields) || !Value.of(size).equals(fields.get("total"))) {
+      throw new IllegalStateException("A page does not count every minion");
     }
   }
 
