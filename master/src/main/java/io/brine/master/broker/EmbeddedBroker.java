@@ -1,6 +1,5 @@
 package io.brine.master.broker;
 
-
 import io.brine.bus.tls.KeyFiles;
 import io.brine.bus.tls.Tls;
 import io.brine.master.config.MasterConfig;

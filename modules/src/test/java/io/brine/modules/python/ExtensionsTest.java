@@ -45,7 +45,14 @@ class ExtensionsTest {
   @Test
   void dundersCallBackAndPrintsAreHarmless() throws IOException {
     tree.file("_utils/words.py", "def shout(text):\n    return text.upper() + __grains__['rack']\n")
-        .file("_modules/inner.py", "def seen():\n    return __context__['seen']\n")
+        .file(
+            "_modules/inner.py",
+            """
+            import time
+            time.sleep(0.3)  # The other threads ask for it while it loads.
+            def seen():
+                return __context__["seen"]
+            """)
         .file(
             "_modules/outer.py",
             """

@@ -15,21 +15,31 @@ _stack: List["Call"] = []
 
 class Call:
     def __init__(
-        self, channel: Channel, serve: Callable[[Message], None], context: Dict[Any, Any]
+        self,
+        channel: Channel,
+        serve: Callable[[Message], None],
+        context: Dict[Any, Any],
+        exclusive: bool,
     ) -> None:
+        """While an exclusive call is on top, only the thread that serves it may ask."""
         self.channel = channel
         self.serve = serve
         self.context = context
         self.data: Dict[str, Any] = {}
         self.turn = threading.RLock()
+        self._exclusive = exclusive
 
     def __enter__(self) -> "Call":
+        if self._exclusive:
+            self.turn.acquire()
         _stack.append(self)
         return self
 
     def __exit__(self, *exception: Any) -> None:
         with self.turn:
             _stack.pop()
+        if self._exclusive:
+            self.turn.release()
 
 
 def current() -> Call:

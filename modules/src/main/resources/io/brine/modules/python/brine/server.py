@@ -5,6 +5,7 @@ import importlib
 import logging
 import os
 import resource
+import threading
 from collections import OrderedDict
 from typing import Any, BinaryIO, Dict
 
@@ -47,7 +48,9 @@ class Server:
         loader.use_utils(**request["utils"])
         logging.getLogger().setLevel(request["log_level"])
         context = self._context(**request["context"])
-        with calls.Call(self._channel, self._serve, context):
+        # A module that is being loaded has no functions yet, so the caller's other threads wait.
+        exclusive = request["ask"] == "describe" and threading.active_count() > 1
+        with calls.Call(self._channel, self._serve, context, exclusive):
             try:
                 value = _HANDLERS[request["ask"]](**request["details"])
                 reply = {"value": _settled(value)}
