@@ -56,7 +56,7 @@ class ExtensionsTest {
         .file(
             "_modules/outer.py",
             """
-            import os, sys
+            import os, sys, time
             from concurrent.futures import ThreadPoolExecutor
             from os.path import join
             import words
@@ -74,9 +74,13 @@ class ExtensionsTest {
                 except TypeError:
                     caught = True
                 with ThreadPoolExecutor(4) as pool:
-                    seen = set(pool.map(lambda _: __salt__["inner.seen"](), range(20)))
+                    seen = set(pool.map(_seen_later, range(20)))
                 return [seen, __utils__["words.shout"](text), __opts__["id"], caught,
                         "no.such" in __salt__, __salt__.test.echo("dot")]
+
+            def _seen_later(turn):
+                time.sleep(turn % 4 * 0.05)
+                return __salt__["inner.seen"]()
 
             def same(value):
                 return __salt__["test.arg"](value)["args"][0]
