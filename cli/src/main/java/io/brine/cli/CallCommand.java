@@ -8,6 +8,7 @@ import io.brine.cli.options.UsageException;
 import io.brine.minion.Caller;
 import io.brine.modules.api.CallResult;
 import io.brine.modules.api.Host;
+import io.brine.modules.process.Platform;
 import io.brine.sls.config.Config;
 import io.brine.sls.value.Arguments;
 import io.brine.sls.value.Dict;
@@ -85,6 +86,7 @@ final class CallCommand implements Command {
     if (operands.isEmpty() && !line.has(GRAINS) && !line.has(DOC)) {
       throw new UsageException("a function is needed");
     }
+    Platform.current().prepareForRuntimeUpgrades();
     Config config =
         Config.load(GeneralOptions.configDirectory(line), "minion").with(overrides(line));
     Logging.configure(line, config, Optional.empty());

@@ -5,6 +5,7 @@ import io.brine.cli.options.Option;
 import io.brine.cli.options.Syntax;
 import io.brine.cli.options.Syntax.Group;
 import io.brine.cli.options.UsageException;
+import io.brine.modules.process.Platform;
 import io.brine.sls.config.Config;
 import java.nio.file.Path;
 import java.util.List;
@@ -38,6 +39,7 @@ record DaemonCommand(String role, String summary, Function<Config, Lifetime.Serv
     if (line.has(DAEMON) && !line.has(Detacher.DETACHED)) {
       return Detacher.detach(line.words(), terminal);
     }
+    Platform.current().prepareForRuntimeUpgrades();
     Config config = Config.load(GeneralOptions.configDirectory(line), role);
     Logging.configure(line, config, Optional.of("/var/log/brine/" + role));
     refuseOtherUser(config);

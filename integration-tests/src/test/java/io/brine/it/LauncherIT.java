@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -64,6 +65,50 @@ class LauncherIT {
     assertThat(ping.out())
         .contains("io.brine.cli.OperatorApi")
         .doesNotContain("org.apache", "slf4j", "databind");
+  }
+
+  @Test
+  void commandsStillStartWhenAJobHasReplacedTheJavaRuntime() throws IOException {
+    fleet
+        .minion(
+            "solo",
+            """
+            file_client: local
+            file_roots: {base: ['@ROOT@/states']}
+            master_type: disable
+            startup_states: sls
+            sls_list: [upgrade]
+            """)
+        .file(
+            "states/upgrade.sls",
+            """
+            'rm "$JAVA_HOME/lib/jspawnhelper"': cmd.run
+            'echo after >> @ROOT@/scratch/ran': cmd.run
+            """);
+    Path ran = fleet.path("scratch/ran");
+
+    onACopyOfJava("brine-call", "state.sls", "upgrade").finish().ok();
+    assertThat(ran).hasContent("after");
+
+    onACopyOfJava("brine-minion");
+    await()
+        .atMost(TestFleet.PATIENCE)
+        .untilAsserted(() -> assertThat(ran).hasContent("after\nafter"));
+    assertThat(fleet.path("brine-minion-java/lib/jspawnhelper")).doesNotExist();
+  }
+
+  private Running onACopyOfJava(String command, String... arguments) throws IOException {
+    Path copy = Files.createDirectories(fleet.path(command + "-java"));
+    String script =
+        """
+        cp -RP "$0/bin" "$0/conf" "$0/lib" "$1" && export JAVA_HOME="$1" && shift && exec "$@"
+        """;
+    List<String> words = new ArrayList<>(List.of("sh", "-c", script));
+    words.addAll(List.of(System.getProperty("java.home"), copy.toString()));
+    words.add(TestFleet.checkout().resolve("bin").resolve(command).toString());
+    words.addAll(List.of("-c", fleet.path("hosts/solo/etc").toString()));
+    words.addAll(List.of(arguments));
+    return fleet.spawnProgram(words, "");
   }
 
   @Test

@@ -10,6 +10,12 @@ public interface Platform {
     return PosixPlatform.INSTANCE;
   }
 
+  /**
+   * Lets this process start commands even after a job has upgraded the Java runtime under it. It
+   * must be called before the first command.
+   */
+  void prepareForRuntimeUpgrades();
+
   String defaultShell();
 
   /** The shell that a user's own commands run in, unless they name one. */

@@ -28,9 +28,24 @@ final class PosixPlatform implements Platform {
       "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin";
   private static final Duration LOOKUP_TIMEOUT = Duration.ofSeconds(30);
 
+  private static final String LAUNCH_MECHANISM = "jdk.lang.Process.launchMechanism";
+  private static final int JAVA_THAT_DEPRECATES_VFORK = 25;
+
   private final Optional<Path> setsid = search("setsid", SYSTEM_PATH, null);
 
   private PosixPlatform() {}
+
+  /**
+   * By default Java starts each command through its {@code jspawnhelper}, and a new one refuses an
+   * old JVM. Both other ways need no helper; a plain fork adds milliseconds to every command.
+   */
+  @Override
+  public void prepareForRuntimeUpgrades() {
+    boolean hasVfork =
+        System.getProperty("os.name").equals("Linux")
+            && Runtime.version().feature() < JAVA_THAT_DEPRECATES_VFORK;
+    System.getProperties().putIfAbsent(LAUNCH_MECHANISM, hasVfork ? "VFORK" : "FORK");
+  }
 
   @Override
   public String defaultShell() {
