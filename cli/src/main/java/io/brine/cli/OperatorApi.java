@@ -14,6 +14,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.net.StandardProtocolFamily;
 import java.net.UnixDomainSocketAddress;
 import java.nio.channels.Channels;
 import java.nio.channels.SocketChannel;
@@ -34,6 +35,25 @@ final class OperatorApi {
         Files.exists(owners) || Files.isWritable(owners.resolveSibling("")) || !Files.exists(others)
             ? owners
             : others;
+  }
+
+  /**
+   * Loads what a request needs on another core, while the caller reads the config. A JVM's first
+   * socket sets up the security providers, which takes as long as that.
+   */
+  static void loadAhead() {
+    Thread loader = new Thread(OperatorApi::load, "load-ahead");
+    loader.setDaemon(true);
+    loader.start();
+  }
+
+  private static void load() {
+    try {
+      SocketChannel.open(StandardProtocolFamily.UNIX).close();
+      Json.parseDict(Json.write(new Dict()));
+    } catch (IOException e) {
+      // The request will meet the same fault, and report it.
+    }
   }
 
   static Dict request(String client, String function, Arguments arguments) {

@@ -36,6 +36,7 @@ final class ThinClient {
     if (line.has(GeneralOptions.CONFIG_DIR) && !Files.isDirectory(directory)) {
       throw new UsageException("--config-dir names " + directory + ", which is no directory");
     }
+    OperatorApi.loadAhead();
     this.config = Config.load(directory, "master").values();
     this.display = new Display(line, config, terminal);
     this.api = new OperatorApi(config);
