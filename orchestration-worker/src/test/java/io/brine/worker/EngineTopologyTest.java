@@ -200,7 +200,9 @@ class EngineTopologyTest {
   @Test
   void aWaitSeesEventsFromTheStartOfItsRun() {
     request(Work.orchestration("wait"));
-    Plan plan = Work.plan(Work.step("up", new EventWait("app/*/up", "id", List.of("m0"), 60_000L)));
+    Plan plan =
+        Work.plan(
+            Work.step("up", new EventWait("app/*/up", "id", List.of("m0"), 60_000L, List.of())));
     String task = read(Topic.TASKS, Task.class).get(0).getId();
     send(
         Topic.RETURNS,

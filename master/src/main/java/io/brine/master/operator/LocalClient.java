@@ -125,7 +125,7 @@ record LocalClient(Requests requests, Fleet fleet, Dict config) {
     Rollout rollout =
         Objects.requireNonNullElseGet(job.getRollout(), () -> Rollout.newBuilder().build());
     RolloutOrder order = RolloutOrder.of(targets, rollout, fleet);
-    int window = RolloutOrder.window(rollout, targets.size());
+    int window = RolloutOrder.window(job, targets.size());
     long[] starts =
         earliestStarts(
             order, window, RolloutOrder.interval(rollout, targets.size()), rollout.getWaitMillis());

@@ -86,7 +86,11 @@ final class MasterSteps {
     long timeout = options.duration("timeout", EVENT_TIMEOUT).toMillis();
     EventWait wait =
         new EventWait(
-            chunk.name(), options.text("event_id", "id"), options.names("id_list"), timeout);
+            chunk.name(),
+            options.text("event_id", "id"),
+            options.names("id_list"),
+            timeout,
+            List.of());
     return test
         ? Action.predicted("Orchestration would wait for event '" + chunk.name() + "'")
         : Action.of(wait);

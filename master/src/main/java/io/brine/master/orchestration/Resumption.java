@@ -2,8 +2,9 @@ package io.brine.master.orchestration;
 
 import io.brine.master.history.JobCache;
 import io.brine.master.history.Run;
-import io.brine.master.request.Requests;
+import io.brine.master.history.Target;
 import io.brine.schemas.Children;
+import io.brine.schemas.EventWait;
 import io.brine.schemas.Orchestration;
 import io.brine.schemas.RemoteCall;
 import io.brine.schemas.Result;
@@ -54,17 +55,27 @@ final class Resumption {
           .setDeclaration(step.getDeclaration())
           .build();
     }
+    step.setChangedBefore(changed(index));
+    Remainder remainder = new Remainder(earlier, index);
     Object earlierAction = earlier.plan().get(index).getAction();
     if (step.getAction() instanceof RemoteCall job
         && earlierAction instanceof RemoteCall earlierJob) {
-      List<String> minions = new ArrayList<>(earlierJob.getExcluded());
-      minions.addAll(earlier.succeededIn(index));
-      step.setAction(Requests.without(job, minions));
+      step.setAction(remainder.of(job, earlierJob));
+    } else if (step.getAction() instanceof EventWait wait
+        && earlierAction instanceof EventWait earlierWait) {
+      step.setAction(remainder.of(wait, earlierWait));
     } else if (step.getAction() instanceof Children children
         && earlierAction instanceof Children earlierChildren) {
       resumeChildren(step, children, earlierChildren, index);
     }
     return step;
+  }
+
+  /** A minion's late return is known only to its target, not to the step. */
+  private boolean changed(int index) {
+    return earlier.plan().get(index).getChangedBefore()
+        || earlier.step(index).state().getChanged()
+        || earlier.targetsOfStep(index).stream().anyMatch(Target::changed);
   }
 
   /** It keeps its changes, for the steps behind it that have yet to react to them. */

@@ -143,14 +143,6 @@ public final class Requests {
         .build();
   }
 
-  /** The same job for those of its targets that are not yet done. */
-  public static RemoteCall without(RemoteCall job, List<String> done) {
-    List<String> excluded =
-        Stream.concat(job.getExcluded().stream(), done.stream()).distinct().toList();
-    int subset = job.getSubset() == 0 ? 0 : Math.max(1, job.getSubset() - done.size());
-    return RemoteCall.newBuilder(job).setExcluded(excluded).setSubset(subset).build();
-  }
-
   private String target(Options options, String type) {
     if (!options.has("tgt")) {
       throw new BrineException("A job needs a target ('tgt')");

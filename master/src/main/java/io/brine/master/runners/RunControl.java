@@ -5,6 +5,7 @@ import io.brine.master.dispatch.Entrance;
 import io.brine.master.history.JobCache;
 import io.brine.master.history.Listing;
 import io.brine.master.history.Run;
+import io.brine.master.orchestration.Remainder;
 import io.brine.master.request.Requests;
 import io.brine.modules.api.Default;
 import io.brine.modules.api.Exposed;
@@ -66,7 +67,7 @@ public record RunControl(
             .setCause(call.cause())
             .setForce(force);
     if (earlier.getWork() instanceof RemoteCall job) {
-      again.setWork(Requests.without(job, run.succeededIn(0)));
+      again.setWork(new Remainder(run, 0).of(job, job));
     } else if (earlier.getWork() instanceof Orchestration work && !run.plan().isEmpty()) {
       again.setWork(Orchestration.newBuilder(work).setRetryOf(jid).build());
     }

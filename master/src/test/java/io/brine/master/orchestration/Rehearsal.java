@@ -15,12 +15,16 @@ import io.brine.modules.api.Host;
 import io.brine.schemas.Call;
 import io.brine.schemas.Command;
 import io.brine.schemas.Event;
+import io.brine.schemas.EventSeen;
 import io.brine.schemas.Job;
 import io.brine.schemas.Orchestration;
 import io.brine.schemas.Report;
 import io.brine.schemas.ReportKind;
 import io.brine.schemas.Request;
 import io.brine.schemas.Result;
+import io.brine.schemas.RunRecord;
+import io.brine.schemas.TargetState;
+import io.brine.schemas.TargetStatus;
 import io.brine.sls.files.FileRoots;
 import io.brine.sls.python.Glob;
 import io.brine.sls.value.Dict;
@@ -162,6 +166,7 @@ final class Rehearsal implements Fleet {
     for (Effect effect : decision.effects()) {
       if (effect instanceof Effect.Announce announce) {
         log.append(announce.record());
+        sendAwaitedEvents(announce.record());
       } else if (effect instanceof Effect.Publish publish) {
         events.add(publish.event());
       } else if (effect instanceof Effect.Assign assign) {
@@ -173,6 +178,20 @@ final class Rehearsal implements Fleet {
         dispatch.job().getMinions().stream()
             .filter(minion -> !down.contains(minion))
             .forEach(minion -> inputs.add(() -> work(minion, dispatch.job())));
+      }
+    }
+  }
+
+  /** Each minion that is up sends the event that a step begins to wait for. */
+  private void sendAwaitedEvents(RunRecord record) {
+    if (record.getBody() instanceof TargetState awaited
+        && awaited.getJobId().isEmpty()
+        && awaited.getStatus() == TargetStatus.PENDING) {
+      for (String minion : awaited.getMinions()) {
+        if (!down.contains(minion)) {
+          EventSeen event = new EventSeen(record.getJid(), awaited.getStep(), "event", minion);
+          inputs.add(() -> new Input.Commanded(new Command("", "", event), ""));
+        }
       }
     }
   }

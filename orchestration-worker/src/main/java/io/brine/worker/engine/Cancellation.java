@@ -1,8 +1,6 @@
 package io.brine.worker.engine;
 
-import io.brine.schemas.Approval;
 import io.brine.schemas.Cancel;
-import io.brine.schemas.EventWait;
 import io.brine.schemas.RemoteCall;
 import io.brine.schemas.RunStatus;
 import io.brine.schemas.engine.JobEntry;
@@ -111,7 +109,7 @@ final class Cancellation {
       Jobs.halt(turn, job, reason);
       Targets.revokeAll(turn, job, kill, reason);
       Jobs.proceed(turn, job);
-    } else if (!working || action instanceof EventWait || action instanceof Approval) {
+    } else if (!working || Steps.waits(turn, step)) {
       turn.draft.remove(Table.TASKS, step.getTask());
       Steps.finish(
           turn,

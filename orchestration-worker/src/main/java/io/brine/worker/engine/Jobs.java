@@ -8,14 +8,18 @@ import io.brine.schemas.Rollout;
 import io.brine.schemas.TargetStatus;
 import io.brine.schemas.engine.JobEntry;
 import io.brine.schemas.engine.RosterEntry;
+import io.brine.schemas.engine.RunEntry;
 import io.brine.schemas.engine.StepEntry;
+import io.brine.schemas.engine.StepPhase;
 import io.brine.schemas.engine.TargetEntry;
 import io.brine.sls.BrineException;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Random;
+import java.util.Set;
 import java.util.SplittableRandom;
 
 /**
@@ -78,6 +82,9 @@ final class Jobs {
     }
     if (call.getRollout() != null) {
       turn.events.batch("new", job, roster);
+      if (call.getRollout().getSpreadMillis() > 0) {
+        Scheduler.spreadBegan(turn, turn.run(step.getJid()));
+      }
     }
     proceed(turn, job);
   }
@@ -97,12 +104,15 @@ final class Jobs {
     List<String> targets =
         new ArrayList<>(turn.fleet.resolve(call.getTarget(), call.getTargetType()));
     targets.removeAll(new HashSet<>(call.getExcluded()));
-    if (call.getSubset() <= 0 || call.getSubset() >= targets.size()) {
+    int wanted = Math.max(0, call.getSubset() - call.getExcluded().size());
+    if (call.getSubset() <= 0 || wanted >= targets.size()) {
       return targets;
     }
     Collections.sort(targets);
     Collections.shuffle(targets, new Random(new SplittableRandom(id.hashCode()).nextLong()));
-    return targets.subList(0, call.getSubset());
+    Set<String> drawn = new HashSet<>(call.getDrawn());
+    targets.sort(Comparator.comparing(minion -> !drawn.contains(minion)));
+    return targets.subList(0, wanted);
   }
 
   /** Starts the minions that may start now, and ends the job if it is done. */
@@ -137,7 +147,7 @@ final class Jobs {
       return false;
     }
     int occupied = job.getWorking() + job.getResting();
-    if (occupied >= RolloutOrder.window(roster.getCall().getRollout(), total)) {
+    if (occupied >= RolloutOrder.window(roster.getCall(), total)) {
       return false;
     }
     if (occupied > 0 && Collections.binarySearch(roster.getBarriers(), job.getCursor()) >= 0) {
@@ -205,6 +215,27 @@ final class Jobs {
       turn.outbox.announceTargets(
           job, minions.subList(job.getCursor(), minions.size()), TargetStatus.SKIPPED, reason);
     }
+  }
+
+  /** Halts the job if it has minions left to start. Any other ends as it would have. */
+  static void stop(Turn turn, JobEntry job, String reason) {
+    if (job.getCursor() < turn.draft.get(Table.ROSTERS, job.getId()).getMinions().size()) {
+      halt(turn, job, reason);
+      proceed(turn, job);
+    }
+  }
+
+  /** The jobs of a run's steps that are at work. */
+  static List<JobEntry> active(Turn turn, RunEntry run) {
+    List<JobEntry> jobs = new ArrayList<>();
+    for (int index : run.getOpen()) {
+      StepEntry step = turn.step(run.getJid(), index);
+      if (step.getPhase() == StepPhase.WORKING
+          && turn.planned(step).getAction() instanceof RemoteCall) {
+        jobs.add(turn.draft.get(Table.JOBS, step.getJids().get(0)));
+      }
+    }
+    return jobs;
   }
 
   private static void end(Turn turn, JobEntry job, RosterEntry roster) {

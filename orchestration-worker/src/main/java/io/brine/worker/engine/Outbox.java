@@ -118,7 +118,7 @@ final class Outbox {
     announce(step.getJid(), new TargetState(step.getIndex(), "", ids, status, "", 0L, null, false));
   }
 
-  void announceReport(JobEntry job, TargetStatus status, Input.Reported reported) {
+  void announceReport(JobEntry job, TargetStatus status, String reason, Input.Reported reported) {
     Report report = reported.report();
     boolean returned = report.getKind() == ReportKind.RETURNED;
     announce(
@@ -128,7 +128,7 @@ final class Outbox {
             job.getId(),
             List.of(report.getMinion()),
             status,
-            "",
+            reason,
             report.getPid(),
             returned ? output(reported) : null,
             returned && report.getChanged()));

@@ -1,6 +1,7 @@
 package io.brine.worker.engine;
 
 import io.brine.schemas.Quantity;
+import io.brine.schemas.RemoteCall;
 import io.brine.schemas.Rollout;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -44,9 +45,15 @@ public record RolloutOrder(List<String> minions, List<Integer> barriers) {
     return new RolloutOrder(ranked.stream().map(Ranked::minion).toList(), List.copyOf(barriers));
   }
 
-  /** The most of so many targets that may be at work at once. */
-  public static int window(@Nullable Rollout rollout, int targets) {
-    if (rollout == null || rollout.getWindow() == null || targets < rollout.getSafeLimit()) {
+  /**
+   * The most of so many targets that may be at work at once. Those that a retry leaves out count
+   * towards the safe limit.
+   */
+  public static int window(RemoteCall call, int targets) {
+    Rollout rollout = call.getRollout();
+    if (rollout == null
+        || rollout.getWindow() == null
+        || targets + call.getExcluded().size() < rollout.getSafeLimit()) {
       return Math.max(1, targets);
     }
     return Math.max(1, count(rollout.getWindow(), targets));

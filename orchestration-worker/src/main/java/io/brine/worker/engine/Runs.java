@@ -11,7 +11,6 @@ import io.brine.schemas.Step;
 import io.brine.schemas.engine.RunEntry;
 import io.brine.schemas.engine.Stage;
 import io.brine.schemas.engine.StepEntry;
-import io.brine.schemas.engine.StepPhase;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -83,13 +82,7 @@ final class Runs {
 
   static void unpark(Turn turn, RunEntry run) {
     run.setParked(false);
-    for (int index : run.getOpen()) {
-      StepEntry step = turn.step(run.getJid(), index);
-      if (step.getPhase() == StepPhase.WORKING
-          && turn.planned(step).getAction() instanceof RemoteCall) {
-        Jobs.proceed(turn, turn.draft.get(Table.JOBS, step.getJids().get(0)));
-      }
-    }
+    Jobs.active(turn, run).forEach(job -> Jobs.proceed(turn, job));
     turn.wake(run.getJid());
   }
 

@@ -10,6 +10,7 @@ import io.brine.schemas.RemoteCall;
 import io.brine.schemas.Report;
 import io.brine.schemas.Request;
 import io.brine.schemas.Result;
+import io.brine.schemas.Schedule;
 import io.brine.schemas.Step;
 import io.brine.schemas.engine.JobEntry;
 import io.brine.schemas.engine.RosterEntry;
@@ -163,6 +164,13 @@ final class SaltEvents {
       data.put("reason", job.getHalted());
     }
     publish(job.getId(), "salt/batch/" + job.getId() + "/" + phase, data, roster.getCause(), "");
+  }
+
+  void firingSkipped(Schedule schedule, int unfinished) {
+    String name = schedule.getName();
+    Dict data = new Dict().put("schedule", name).put("unfinished", unfinished);
+    publish(
+        name, "brine/schedule/" + name + "/skipped", data, schedule.getRequest().getCause(), "");
   }
 
   /** A minion wrote this text, so it is parsed and never spliced into the event. */

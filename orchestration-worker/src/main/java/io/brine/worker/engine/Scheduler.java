@@ -17,6 +17,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Fires the master's schedules. Each lives in one partition with all its runs, so it fires once per
@@ -46,7 +47,7 @@ final class Scheduler {
             turn.draft.put(
                 Table.SCHEDULES,
                 schedule.getName(),
-                new ScheduleEntry(schedule, "", 0L, 0L, 0, 0L));
+                new ScheduleEntry(schedule, "", 0L, 0L, 0, 0, 0L));
       }
       entry.setSchedule(schedule);
       entry.setRoute(Routes.of(schedule.getRequest()));
@@ -89,23 +90,53 @@ final class Scheduler {
     return next;
   }
 
-  static void ended(Turn turn, RunEntry run) {
-    ScheduleEntry entry =
-        run.getSchedule().isEmpty() ? null : turn.draft.find(Table.SCHEDULES, run.getSchedule());
-    if (entry != null) {
-      entry.setUnfinished(Math.max(0, entry.getUnfinished() - 1));
+  static void spreadBegan(Turn turn, RunEntry run) {
+    RunEntry top = run;
+    while (!top.getParentJid().isEmpty()) {
+      top = turn.run(top.getParentJid());
+    }
+    ScheduleEntry entry = entryOf(turn, top);
+    if (entry != null && !top.getSpreading()) {
+      top.setSpreading(true);
+      entry.setSpreading(entry.getSpreading() + 1);
     }
   }
 
-  private static void request(Turn turn, ScheduleEntry entry) {
+  static void ended(Turn turn, RunEntry run) {
+    ScheduleEntry entry = entryOf(turn, run);
+    if (entry != null) {
+      entry.setUnfinished(Math.max(0, entry.getUnfinished() - 1));
+      if (run.getSpreading()) {
+        entry.setSpreading(Math.max(0, entry.getSpreading() - 1));
+      }
+    }
+  }
+
+  private static @Nullable ScheduleEntry entryOf(Turn turn, RunEntry run) {
+    return run.getSchedule().isEmpty() ? null : turn.draft.find(Table.SCHEDULES, run.getSchedule());
+  }
+
+  private static int mostUnfinished(Turn turn, ScheduleEntry entry) {
     Schedule schedule = entry.getSchedule();
     boolean makingUp =
         schedule.getCatchUp() == CatchUp.ALL
             && entry.getDeadline() != 0
             && turn.now - entry.getDeadline() > LATE_MILLIS;
-    int most =
-        schedule.getOverlap() == Overlap.SKIP && !makingUp ? schedule.getMaxRunning() : MAX_BACKLOG;
-    if (entry.getUnfinished() >= most) {
+    if (schedule.getOverlap() != Overlap.SKIP || makingUp) {
+      return MAX_BACKLOG;
+    }
+    // A spread over the whole interval ends just after the next firing, so that one waits for it.
+    // A key of the entry's own with a higher limit would not make it wait.
+    boolean oneMayWait =
+        entry.getSpreading() > 0
+            && schedule.getRequest().getConcurrencyLimit() <= schedule.getMaxRunning();
+    return schedule.getMaxRunning() + (oneMayWait ? 1 : 0);
+  }
+
+  private static void request(Turn turn, ScheduleEntry entry) {
+    Schedule schedule = entry.getSchedule();
+    if (entry.getUnfinished() >= mostUnfinished(turn, entry)) {
+      turn.events.firingSkipped(schedule, entry.getUnfinished());
       return;
     }
     Request.Builder request = Request.newBuilder(schedule.getRequest()).setJid(turn.nextJobId());

@@ -6,7 +6,6 @@ import io.brine.schemas.RunStatus;
 import io.brine.schemas.Signal;
 import io.brine.schemas.SignalKind;
 import io.brine.schemas.Step;
-import io.brine.schemas.engine.JobEntry;
 import io.brine.schemas.engine.RunEntry;
 import io.brine.schemas.engine.Stage;
 import io.brine.schemas.engine.StepEntry;
@@ -101,11 +100,7 @@ final class Signals {
     if (run.getReason().isEmpty()) {
       run.setReason(reason);
     }
-    JobEntry ownJob = turn.draft.find(Table.JOBS, run.getJid());
-    if (ownJob != null) {
-      Jobs.halt(turn, ownJob, reason);
-      Jobs.proceed(turn, ownJob);
-    }
+    Jobs.active(turn, run).forEach(job -> Jobs.stop(turn, job, reason));
     release(turn, run);
     turn.wake(run.getJid());
   }

@@ -26,6 +26,10 @@ final class Steps {
   private Steps() {}
 
   static void startIfReady(Turn turn, RunEntry run, StepEntry step) {
+    if (run.getStopping() && waits(turn, step)) {
+      finish(turn, step, Ending.cancelled(run.getReason()));
+      return;
+    }
     if (step.getPhase() != StepPhase.READY) {
       return;
     }
@@ -61,6 +65,14 @@ final class Steps {
     } else {
       act(turn, run, step);
     }
+  }
+
+  /** Whether it has begun, and only waits: for its next attempt, an event or an approval. */
+  static boolean waits(Turn turn, StepEntry step) {
+    Object action = turn.planned(step).getAction();
+    return step.getPhase() == StepPhase.RESTING
+        || (step.getPhase() == StepPhase.WORKING
+            && (action instanceof EventWait || action instanceof Approval));
   }
 
   private static void skip(Turn turn, StepEntry step, Requisites.Judgement judgement) {
@@ -153,17 +165,18 @@ final class Steps {
   }
 
   static void finish(Turn turn, StepEntry step, Ending ending) {
+    Step planned = turn.planned(step);
+    boolean changedBefore = planned.getChangedBefore() && ending.result() == Result.SUCCEEDED;
     clear(turn, step);
     step.setPhase(StepPhase.ENDED);
     step.setStatus(ending.status());
     step.setResult(ending.result());
-    step.setChanged(ending.changed());
+    step.setChanged(ending.changed() || changedBefore);
     turn.outbox.announceStep(step, ending.reason(), ending.failedRequisites(), ending.output());
 
     RunEntry run = turn.run(step.getJid());
-    Step planned = turn.planned(step);
     run.setOpen(run.getOpen().stream().filter(index -> index != step.getIndex()).toList());
-    run.setChanged(run.getChanged() || ending.changed());
+    run.setChanged(run.getChanged() || step.getChanged());
     run.setUndecided(run.getUndecided() || ending.result() == Result.UNDECIDED);
     if (ending.result() == Result.FAILED) {
       noteFailure(run, planned, ending);

@@ -31,6 +31,8 @@ final class Targets {
   /** How long a late report can still correct a status. */
   private static final long DOUBT_MILLIS = 24 * 60 * 60_000;
 
+  private static final String UNCHECKED = "the health check did not run";
+
   private Targets() {}
 
   static void dispatch(Turn turn, JobEntry job, RosterEntry roster, int from, int to) {
@@ -110,7 +112,7 @@ final class Targets {
       if (!target.getGate()) {
         target.setKillAt(
             call.getRunTimeoutMillis() == 0 ? 0 : turn.now + call.getRunTimeoutMillis());
-        turn.outbox.announceReport(job, TargetStatus.RUNNING, reported);
+        turn.outbox.announceReport(job, TargetStatus.RUNNING, "", reported);
       }
     }
     long silentAt = turn.now + (call.getExpectRestart() ? RESTART_MILLIS : SILENCE_MILLIS);
@@ -134,13 +136,24 @@ final class Targets {
     job.setChanged(job.getChanged() || report.getChanged());
     job.setUndecided(job.getUndecided() || report.getResult() == Result.UNDECIDED);
     turn.events.jobReturned(job.getId(), roster(turn, job), report);
-    boolean gated = status == TargetStatus.SUCCEEDED && hasGate(turn, job);
-    turn.outbox.announceReport(job, gated ? TargetStatus.RUNNING : status, reported);
-    if (gated) {
+    if (status == TargetStatus.SUCCEEDED && mayOpenGate(turn, job)) {
+      turn.outbox.announceReport(job, TargetStatus.RUNNING, "", reported);
       openGate(turn, id, target, job);
     } else {
-      done(turn, id, target, job, status);
+      done(turn, id, target, job, announceWithoutGate(turn, job, reported));
     }
+  }
+
+  /** Shows a return that no gate follows. Where a check is set, only passing it is a success. */
+  private static TargetStatus announceWithoutGate(
+      Turn turn, JobEntry job, Input.Reported reported) {
+    TargetStatus status = statusOf(reported.report(), job);
+    if (status == TargetStatus.SUCCEEDED && hasCheck(turn, job)) {
+      turn.outbox.announceReport(job, TargetStatus.UNKNOWN, UNCHECKED, reported);
+      return TargetStatus.UNKNOWN;
+    }
+    turn.outbox.announceReport(job, status, "", reported);
+    return status;
   }
 
   private static void lost(Turn turn, String id, TargetEntry target, JobEntry job) {
@@ -155,21 +168,23 @@ final class Targets {
     }
     job.setReturned(job.getReturned() + 1);
     job.setChanged(true);
-    if (hasGate(turn, job)) {
+    if (mayOpenGate(turn, job)) {
       openGate(turn, id, target, job);
       return;
     }
-    turn.outbox.announceTargets(
-        job,
-        List.of(target.getMinion()),
-        TargetStatus.SUCCEEDED,
-        "the minion restarted, as expected");
-    done(turn, id, target, job, TargetStatus.SUCCEEDED);
+    boolean unchecked = hasCheck(turn, job);
+    TargetStatus status = unchecked ? TargetStatus.UNKNOWN : TargetStatus.SUCCEEDED;
+    String reason = unchecked ? UNCHECKED : "the minion restarted, as expected";
+    turn.outbox.announceTargets(job, List.of(target.getMinion()), status, reason);
+    done(turn, id, target, job, status);
   }
 
-  private static boolean hasGate(Turn turn, JobEntry job) {
-    return !roster(turn, job).getCheckId().isEmpty()
-        && turn.run(job.getJid()).getStatus() != RunStatus.CANCELLED;
+  private static boolean hasCheck(Turn turn, JobEntry job) {
+    return !roster(turn, job).getCheckId().isEmpty();
+  }
+
+  private static boolean mayOpenGate(Turn turn, JobEntry job) {
+    return hasCheck(turn, job) && turn.run(job.getJid()).getStatus() != RunStatus.CANCELLED;
   }
 
   private static void openGate(Turn turn, String id, TargetEntry target, JobEntry job) {
@@ -335,7 +350,7 @@ final class Targets {
   private static void correct(Turn turn, String id, JobEntry job, Input.Reported reported) {
     Report report = reported.report();
     if (report.getKind() == ReportKind.RETURNED) {
-      turn.outbox.announceReport(job, statusOf(report, job), reported);
+      announceWithoutGate(turn, job, reported);
       turn.events.jobReturned(job.getId(), roster(turn, job), report);
       forget(turn, id, job);
     } else if (report.getKind() == ReportKind.STARTED || report.getKind() == ReportKind.LOST) {

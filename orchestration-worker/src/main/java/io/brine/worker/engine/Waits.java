@@ -9,6 +9,7 @@ import io.brine.schemas.engine.StepEntry;
 import io.brine.schemas.engine.Watch;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /**
@@ -21,11 +22,16 @@ final class Waits {
   private Waits() {}
 
   static void start(Turn turn, RunEntry run, StepEntry step, EventWait wait) {
-    List<String> ids = List.copyOf(new LinkedHashSet<>(wait.getIds()));
+    Set<String> unseen = new LinkedHashSet<>(wait.getIds());
+    wait.getSeen().forEach(unseen::remove);
+    List<String> ids = List.copyOf(unseen);
     step.setWatch(
         new Watch(run.getRoute(), wait.getTagGlob(), wait.getIdKey(), ids, run.getStartedAt()));
     step.setDeadline(turn.now + wait.getTimeoutMillis());
     Steps.announce(turn, step, "");
+    if (!wait.getSeen().isEmpty()) {
+      turn.outbox.announceAwaited(step, wait.getSeen(), TargetStatus.SUCCEEDED);
+    }
     turn.outbox.announceAwaited(step, ids, TargetStatus.PENDING);
     progress(turn, step);
   }

@@ -25,6 +25,8 @@ import io.brine.schemas.StepState;
 import io.brine.schemas.StepStatus;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class OrchestrationTest {
   private final Partition partition = new Partition(4);
@@ -71,7 +73,7 @@ class OrchestrationTest {
 
   @Test
   void anEventSatisfiesOneWait() {
-    EventWait wait = new EventWait("up", "id", List.of("m0"), 60_000L);
+    EventWait wait = new EventWait("up", "id", List.of("m0"), 60_000L, List.of());
     partition.orchestrate("1", step("first", wait), step("second", wait));
     partition.command(new EventSeen("1", 0, "e1", "m0"));
     partition.command(new EventSeen("1", 1, "e1", "m0"));
@@ -83,7 +85,7 @@ class OrchestrationTest {
   @Test
   void oneEventMayNameSeveralAwaitedIds() {
     partition.orchestrate(
-        "1", step("both", new EventWait("up", "new", List.of("m0", "m1"), 60_000L)));
+        "1", step("both", new EventWait("up", "new", List.of("m0", "m1"), 60_000L, List.of())));
     partition.command(new EventSeen("1", 0, "e1", "m0"));
     partition.command(new EventSeen("1", 0, "e1", "m1"));
     assertThat(partition.statuses).containsEntry("1", RunStatus.SUCCEEDED);
@@ -164,5 +166,47 @@ class OrchestrationTest {
     assertThat(partition.sent()).containsExactly("m0", "m1");
     partition.command(new Signal("1", SignalKind.RELEASE, "", 0L));
     assertThat(partition.sent()).containsExactly("m0", "m1", "m2");
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aSoftKillHaltsTheRolloutOfAStep(boolean paused) {
+    partition.orchestrate("1", step("roll", call("*").setRollout(Work.window(1).build()).build()));
+    if (paused) {
+      partition.command(new Signal("1", SignalKind.HOLD, "", 0L));
+      partition.finish("m0", Result.SUCCEEDED);
+    }
+    partition.command(new Signal("1", SignalKind.SOFT_KILL, "", 0L));
+    partition.finish("m0", Result.SUCCEEDED);
+    assertThat(partition.sent()).containsExactly("m0");
+    assertThat(partition.statuses).containsEntry("1", RunStatus.FAILED);
+  }
+
+  @Test
+  void aSoftKillLeavesAJobThatHasStartedAllItsMinions() {
+    partition.orchestrate("1", step("both", call("m0,m1").setAllowFail(1).build()), on("m2"));
+    partition.command(new Signal("1", SignalKind.SOFT_KILL, "", 0L));
+    partition.finish("m0", Result.SUCCEEDED);
+    partition.finish("m1", Result.FAILED);
+    assertThat(partition.sent()).containsExactly("m0", "m1");
+    assertThat(partition.statuses).containsEntry("1", RunStatus.SUCCEEDED);
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aRunThatStopsWaitsForNoApprovalEventOrAttempt(boolean softKill) {
+    partition.orchestrate(
+        "1",
+        step("ask", new Approval(0L)).setParallel(true),
+        step("wait", new EventWait("up", "id", List.of("m0"), 60_000L, List.of()))
+            .setParallel(true),
+        on("m0").setRetry(new Retry(3, 60_000L, 0L, true)).setParallel(true),
+        on("m1").setFailhard(true));
+    partition.finish("m0", Result.FAILED);
+    if (softKill) {
+      partition.command(new Signal("1", SignalKind.SOFT_KILL, "", 0L));
+    }
+    partition.finish("m1", softKill ? Result.SUCCEEDED : Result.FAILED);
+    assertThat(partition.statuses).containsEntry("1", RunStatus.FAILED);
   }
 }

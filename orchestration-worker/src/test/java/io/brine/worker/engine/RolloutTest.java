@@ -4,7 +4,10 @@ import static io.brine.worker.engine.Work.window;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.brine.schemas.Call;
+import io.brine.schemas.Cancel;
 import io.brine.schemas.Quantity;
+import io.brine.schemas.RemoteCall;
+import io.brine.schemas.ReportKind;
 import io.brine.schemas.Result;
 import io.brine.schemas.Rollout;
 import io.brine.schemas.RunStatus;
@@ -33,6 +36,49 @@ class RolloutTest {
     assertThat(partition.sent()).containsExactly("m0", "m0");
     partition.finish("m0", Result.SUCCEEDED);
     assertThat(partition.sent()).containsExactly("m0", "m0", "m1");
+  }
+
+  @Test
+  void aMinionWhoseGateACancelPreventedIsUnknown() {
+    Partition partition = roll(2, window(1).setCheck(CHECK));
+    partition.report(Work.report("1", "m0", ReportKind.STARTED));
+    partition.command(new Cancel("1", false));
+    partition.finish("m0", Result.SUCCEEDED);
+    assertThat(partition.targets.get("1").values())
+        .containsExactly(TargetStatus.UNKNOWN, TargetStatus.SKIPPED);
+    assertThat(partition.sent()).containsExactly("m0");
+  }
+
+  @Test
+  void anExpectedRestartDoesNotStandInForTheGate() {
+    Partition partition = new Partition(1);
+    RemoteCall reboot =
+        Work.call("*").setExpectRestart(true).setRollout(window(1).setCheck(CHECK).build()).build();
+    partition.command(Work.request("1", reboot).build());
+    partition.report(Work.report("1", "m0", ReportKind.STARTED));
+    partition.command(new Cancel("1", false));
+    partition.report(Work.report("1", "m0", ReportKind.LOST));
+    assertThat(partition.targets.get("1")).containsEntry("m0", TargetStatus.UNKNOWN);
+  }
+
+  @Test
+  void aLateReturnDoesNotStandInForTheGate() {
+    Partition partition = roll(1, window(1).setCheck(CHECK));
+    partition.elapse(60_000);
+    partition.finish("m0", Result.SUCCEEDED);
+    assertThat(partition.targets.get("1")).containsEntry("m0", TargetStatus.UNKNOWN);
+  }
+
+  @Test
+  void theSafeLimitCountsTheMinionsThatARetryLeavesOut() {
+    Partition partition = new Partition(5);
+    RemoteCall rest =
+        Work.call("*")
+            .setExcluded(List.of("m0", "m1"))
+            .setRollout(window(1).setSafeLimit(4).build())
+            .build();
+    partition.command(Work.request("1", rest).build());
+    assertThat(partition.sent()).containsExactly("m2");
   }
 
   @Test

@@ -5,8 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.brine.schemas.Approval;
 import io.brine.schemas.CatchUp;
 import io.brine.schemas.Cause;
+import io.brine.schemas.Children;
 import io.brine.schemas.Overlap;
+import io.brine.schemas.RemoteCall;
 import io.brine.schemas.Request;
+import io.brine.schemas.Result;
+import io.brine.schemas.Rollout;
 import io.brine.schemas.RunStatus;
 import io.brine.schemas.Schedule;
 import io.brine.schemas.Schedules;
@@ -59,6 +63,22 @@ class SchedulerTest {
   @Test
   void skipsAnOverlap() {
     assertThat(behindASlowRun(Overlap.SKIP)).containsExactly(RunStatus.RUNNING);
+    assertThat(partition.tags()).containsOnlyOnce("brine/schedule/tick/skipped");
+  }
+
+  @Test
+  void oneFiringWaitsForARunWithASpread() {
+    RemoteCall spread =
+        Work.call("*").setRollout(Rollout.newBuilder().setSpreadMillis(10_000).build()).build();
+    partition.plans.put("inner", Work.plan(Work.step("spread", spread)));
+    partition.plans.put(
+        "tick", Work.plan(Work.step("nest", new Children(List.of(Work.orchestration("inner"))))));
+    define(Overlap.SKIP, CatchUp.NONE);
+    partition.elapse(30_000);
+    assertThat(partition.statuses.values()).containsOnlyOnce(RunStatus.QUEUED);
+    assertThat(partition.sent()).hasSize(1);
+    partition.finish("m0", Result.SUCCEEDED);
+    assertThat(partition.sent()).hasSize(2);
   }
 
   @Test

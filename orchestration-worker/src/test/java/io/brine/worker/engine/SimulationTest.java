@@ -156,7 +156,7 @@ class SimulationTest {
       case 1 ->
           new Children(
               List.of(depth > 0 ? orchestration(depth - 1) : Work.runner("a"), Work.runner("b")));
-      case 2 -> new EventWait("tag", "id", List.of("m0"), 5_000L);
+      case 2 -> new EventWait("tag", "id", List.of("m0"), 5_000L, List.of());
       case 3 -> new Approval(10_000L);
       default -> remoteCall();
     };
