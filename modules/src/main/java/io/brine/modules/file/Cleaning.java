@@ -54,12 +54,11 @@ final class Cleaning {
 
   /** Every stray path, each directory before what it holds. */
   List<Path> strays() throws IOException {
-    return Trees.descendants(root).stream()
-        .filter(
-            path ->
-                !kept.contains(path.normalize())
-                    && !filter.excludes(root.relativize(path).toString()))
-        .toList();
+    List<Path> found = Trees.descendants(root);
+    found.stream()
+        .filter(path -> filter.excludes(root.relativize(path).toString()))
+        .forEach(this::keep);
+    return found.stream().filter(path -> !kept.contains(path.normalize())).toList();
   }
 
   /** Removes the strays, and names those that did not go with their directory. */

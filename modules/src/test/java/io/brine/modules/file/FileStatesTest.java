@@ -202,4 +202,18 @@ class FileStatesTest {
 
     assertThat(bench.read("f")).isEqualTo("a: \"\\xE9\"\nb: \\xe9\n");
   }
+
+  @Test
+  void cleaningSparesTheDirectoriesThatHoldExcludedFiles() throws IOException {
+    for (String name : List.of("uploads/a/b", "tls/site.key", "tls/old.crt", "junk/x")) {
+      bench.write("d/" + name, "");
+    }
+
+    bench.converge(
+        "file.directory", "name: $W/d, clean: true, exclude_pat: ['uploads/*', '*.key']");
+
+    assertThat(bench.shell("find d -mindepth 1").lines())
+        .containsExactlyInAnyOrder(
+            "d/tls", "d/tls/site.key", "d/uploads", "d/uploads/a", "d/uploads/a/b");
+  }
 }
