@@ -199,26 +199,34 @@ final class ExtractedState {
       return StateResult.wouldChange(
           "Archive " + source + " would be extracted to " + directory + "/" + why, changes);
     }
-    clear(destination, conflicts);
-    extract(archive, entries);
+    // Whatever can refuse the archive comes before the old tree goes.
+    long shown = shownLines();
+    List<Path> inTheWay = policy.clean() ? destination.topLevel() : conflicts;
+    Space.require(
+        directory,
+        entries,
+        policy.cleanParent()
+            ? List.of(directory)
+            : inTheWay.stream().map(directory::resolve).toList());
+    clear(destination, inTheWay);
+    extract(archive, entries, shown);
     own(destination);
     return StateResult.changed(source + " extracted to " + directory + "/" + why, changes);
   }
 
-  private void clear(Destination destination, List<Path> conflicts) throws IOException {
+  private void clear(Destination destination, List<Path> inTheWay) throws IOException {
     if (policy.cleanParent()) {
       Trees.remove(directory);
       changes.put("removed", "Directory " + directory + "/ was removed prior to the extraction");
       return;
     }
-    List<String> removed = destination.remove(policy.clean() ? destination.topLevel() : conflicts);
+    List<String> removed = destination.remove(inTheWay);
     if (!removed.isEmpty()) {
       changes.put("removed", Value.ofStrings(removed));
     }
   }
 
-  private void extract(Archive archive, List<Entry> entries) throws IOException {
-    long shown = shownLines();
+  private void extract(Archive archive, List<Entry> entries, long shown) throws IOException {
     if (!Files.isDirectory(directory)) {
       Trees.makeDirectories(directory, new Permissions(owner.user(), null, null));
       changes.put("directories_created", Seq.of(new Str(directory + "/")));

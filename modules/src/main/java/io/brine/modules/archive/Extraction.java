@@ -43,11 +43,7 @@ final class Extraction {
   }
 
   void run(Archive archive, List<Entry> entries) throws IOException {
-    double needed = entries.stream().mapToDouble(Entry::size).sum();
-    if (needed > root.toFile().getUsableSpace()) {
-      throw new BrineException(
-          "No space left in " + root + " for the archive's " + (long) needed + " bytes");
-    }
+    Space.require(root, entries, List.of());
     archive.forEach(this::write);
     // Last, and deepest first, since a directory may be read-only.
     directories.sort(Comparator.comparing(Entry::path).reversed());

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.brine.modules.file.Workbench;
 import io.brine.modules.fs.FileStat;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -11,6 +12,8 @@ import java.util.List;
 import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
 import org.apache.commons.compress.archivers.tar.TarArchiveOutputStream;
 import org.apache.commons.compress.archivers.tar.TarConstants;
+import org.apache.commons.compress.archivers.zip.ZipArchiveEntry;
+import org.apache.commons.compress.archivers.zip.ZipArchiveOutputStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -105,5 +108,41 @@ class ExtractedStateTest {
             parts[0], text.contains("->") ? TarConstants.LF_SYMLINK : TarConstants.LF_LINK);
     link.setLinkName(parts[1]);
     return link;
+  }
+
+  @ParameterizedTest
+  @CsvSource({"clean", "clean_parent"})
+  void anArchiveThatCannotFitLeavesTheOldTree(String cleaning) throws IOException {
+    bench.write("out/app/old", "kept");
+    try (ZipArchiveOutputStream zip = new ZipArchiveOutputStream(bench.work.resolve("a.zip"))) {
+      ZipArchiveEntry huge = new ZipArchiveEntry("app/huge");
+      huge.setMethod(ZipArchiveEntry.DEFLATED);
+      huge.setSize(1L << 60);
+      huge.setCompressedSize(2);
+      huge.setCrc(0);
+      zip.addRawArchiveEntry(huge, new ByteArrayInputStream(new byte[] {3, 0}));
+    }
+
+    assertThat(bench.refusal(STATE, "name: $W/out, source: $W/a.zip, " + cleaning + ": true"))
+        .contains("No space left");
+    assertThat(bench.read("out/app/old")).isEqualTo("kept");
+  }
+
+  @Test
+  void aBadArgumentLeavesTheOldTree() throws IOException {
+    bench.write("out/app/old", "kept");
+    bench.shell("tar cf a.tar app");
+
+    assertThat(bench.refusal(STATE, "name: $W/out, source: $W/a.tar, clean: true, trim_output: x"))
+        .contains("trim_output");
+    assertThat(bench.read("out/app/old")).isEqualTo("kept");
+  }
+
+  @Test
+  void onlyFilesThatLoseTheirLastLinkFreeSpace() throws IOException {
+    bench.shell("ln app/f app/twin; echo shared > app/g; ln app/g elsewhere; ln -s app link");
+    List<Path> trees = List.of(bench.work.resolve("app"), bench.work.resolve("link"));
+
+    assertThat(Space.freedBy(trees, FileStat.of(bench.work).device())).isEqualTo("one\n".length());
   }
 }
