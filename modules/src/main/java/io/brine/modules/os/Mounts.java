@@ -9,7 +9,6 @@ import io.brine.modules.api.JobContext;
 import io.brine.modules.api.StateResult;
 import io.brine.modules.api.Tested;
 import io.brine.modules.process.Command;
-import io.brine.sls.BrineException;
 import io.brine.sls.value.Dict;
 import io.brine.sls.value.Value;
 import java.io.IOException;
@@ -21,7 +20,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 @Tested(
-    "Against the real mount with tmpfs, in a mount namespace of the test's own; swap is untested.")
+    "Against the real mount with tmpfs, in a mount namespace of the test's own; labels, UUIDs and network shares only against model-written samples; swap is untested.")
 final class Mounts {
   /** The options that the kernel shows just as they were given, so that a difference is real. */
   private static final Set<String> COMPARABLE =
@@ -77,7 +76,7 @@ final class Mounts {
       command.value("-t", fstype).value("-o", String.join(",", wanted.options())).operand(device);
       changes.put("mount", true);
     } else if (active.isPresent()) {
-      requireSameDevice(wanted, active.get());
+      new MountSource(new Tools(job), wanted).requireIn(active.get());
       if (saved.equals(Optional.of("update")) || flagsDiffer(wanted, active.get())) {
         command.value(
             "-o",
@@ -105,28 +104,6 @@ final class Mounts {
     return wanted.options().stream()
             .anyMatch(option -> COMPARABLE.contains(option) && !active.options().contains(option))
         || (wanted.options().contains("rw") && active.options().contains("ro"));
-  }
-
-  /**
-   * Only paths of devices can be compared: the kernel shows labels, UUIDs, images and binds under
-   * other names.
-   */
-  private static void requireSameDevice(MountEntry wanted, MountEntry active) throws IOException {
-    Path one = Path.of(wanted.device());
-    Path other = Path.of(active.device());
-    if (one.startsWith("/dev")
-        && other.startsWith("/dev")
-        && Files.exists(one)
-        && Files.exists(other)
-        && !Files.isSameFile(one, other)) {
-      throw new BrineException(
-          wanted.point()
-              + " has "
-              + active.device()
-              + " mounted, not "
-              + wanted.device()
-              + ". Unmount it first.");
-    }
   }
 
   @Exposed(

@@ -61,6 +61,10 @@ public final class StandInHost {
   }
 
   public Value call(String function, String... words) throws IOException {
+    return newJob().run(function, CommandLine.parse(List.of(words))).value();
+  }
+
+  public JobContext newJob() throws IOException {
     Files.writeString(
         root.resolve("minion"),
         "id: test\nfile_client: local\nroot_dir: "
@@ -71,6 +75,6 @@ public final class StandInHost {
             + config);
     JobContext job = LocalHost.builder(MinionConfig.load(root)).build().newJob("1");
     job.processes().environment().set("PATH", root.resolve("bin") + ":/usr/bin:/bin");
-    return job.run(function, CommandLine.parse(List.of(words))).value();
+    return job;
   }
 }
