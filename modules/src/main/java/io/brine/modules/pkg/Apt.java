@@ -2,7 +2,10 @@ package io.brine.modules.pkg;
 
 import io.brine.modules.admin.Options;
 import io.brine.modules.admin.Tools;
+import io.brine.modules.process.Command;
+import io.brine.modules.process.CommandResult;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
@@ -20,19 +23,34 @@ record Apt(Tools tools, String architecture) implements PackageManager {
       Pattern.compile("^Inst (\\S+) (?:\\[\\S+\\] )?\\((\\S+) ", Pattern.MULTILINE);
   private static final Pattern CANDIDATE =
       Pattern.compile("^(\\S+):\\n.*\\n +Candidate: ([^(\\s]\\S*)$", Pattern.MULTILINE);
+  private static final Pattern LOCKED =
+      Pattern.compile(
+          "^(E: Could not get lock|dpkg: error: .* locked by another process)", Pattern.MULTILINE);
+  private static final Duration LOCK_WAIT = Duration.ofMinutes(5);
+  private static final Duration LOCK_PAUSE = Duration.ofSeconds(1);
 
   @Override
-  public Map<String, String> installed() {
+  public Inventory installed() {
     return withStatus(List.of("installed", "triggers-pending", "triggers-awaited"));
   }
 
   @Override
-  public Map<String, String> residual() {
+  public Inventory residual() {
     return withStatus(List.of("config-files"));
   }
 
-  private Map<String, String> withStatus(List<String> statuses) {
-    Map<String, String> packages = new TreeMap<>();
+  @Override
+  public String listedName(String name) {
+    return name.replaceFirst(":(all|" + Pattern.quote(architecture) + ")$", "");
+  }
+
+  @Override
+  public String versionIn(Path file) {
+    return tools.run("dpkg-deb", "-f", file.toString(), "Version").strip();
+  }
+
+  private Inventory withStatus(List<String> statuses) {
+    Map<String, List<String>> packages = new TreeMap<>();
     for (String line : tools.run("dpkg-query", "--showformat", FORMAT, "-W").lines().toList()) {
       List<String> fields = Tools.fields(line);
       if (fields.size() == 6 && statuses.contains(fields.get(2))) {
@@ -40,10 +58,11 @@ record Apt(Tools tools, String architecture) implements PackageManager {
             !fields.get(5).equals("all")
                 && !fields.get(5).equals(architecture)
                 && !architecture.isEmpty();
-        packages.put(foreign ? fields.get(3) + ":" + fields.get(5) : fields.get(3), fields.get(4));
+        packages.put(
+            foreign ? fields.get(3) + ":" + fields.get(5) : fields.get(3), List.of(fields.get(4)));
       }
     }
-    return packages;
+    return new Inventory(packages);
   }
 
   @Override
@@ -87,14 +106,15 @@ record Apt(Tools tools, String architecture) implements PackageManager {
 
   @Override
   public void refresh() {
-    tools.run("apt-get", "-q", "update");
+    runWhenUnlocked(Command.of("apt-get", "-q", "update"));
   }
 
   @Override
   public void install(List<String> wanted, Choices choices) {
+    boolean exact = wanted.stream().anyMatch(word -> word.contains("=") || word.startsWith("/"));
     change(
         aptGet()
-            .flag(wanted.stream().anyMatch(word -> word.contains("=")), "--allow-downgrades")
+            .flag(exact, "--allow-downgrades")
             .flag(choices.skipVerify(), "--allow-unauthenticated")
             .flag(!choices.recommends(), "--no-install-recommends")
             .flag(choices.reinstall(), "--reinstall")
@@ -104,7 +124,8 @@ record Apt(Tools tools, String architecture) implements PackageManager {
   }
 
   @Override
-  public void remove(List<String> names, boolean purge) {
+  public void remove(List<Wanted> targets, boolean purge) {
+    List<String> names = targets.stream().map(target -> listedName(target.name())).toList();
     change(aptGet().operand(purge ? "purge" : "remove").operands(names));
   }
 
@@ -120,7 +141,7 @@ record Apt(Tools tools, String architecture) implements PackageManager {
 
   @Override
   public void hold(Collection<String> names, boolean held) {
-    tools.run(new Options("apt-mark", held ? "hold" : "unhold").operands(names).command());
+    runWhenUnlocked(new Options("apt-mark", held ? "hold" : "unhold").operands(names).command());
   }
 
   /** Keeps edited configuration files, waits for another apt, and takes no name for a pattern. */
@@ -128,12 +149,12 @@ record Apt(Tools tools, String architecture) implements PackageManager {
     return new Options("apt-get", "-q", "-y")
         .value("-o", "DPkg::Options::=--force-confold")
         .value("-o", "DPkg::Options::=--force-confdef")
-        .value("-o", "DPkg::Lock::Timeout=300")
+        .value("-o", "DPkg::Lock::Timeout=" + LOCK_WAIT.toSeconds())
         .value("-o", "APT::Cmd::Pattern-Only=true");
   }
 
   private void change(Options options) {
-    tools.run(
+    runWhenUnlocked(
         options
             .command()
             .env(
@@ -144,6 +165,21 @@ record Apt(Tools tools, String architecture) implements PackageManager {
                     "none",
                     "UCF_FORCE_CONFFOLD",
                     "1")));
+  }
+
+  /** apt itself waits only for dpkg's lock, not for those of its lists and its downloads. */
+  private void runWhenUnlocked(Command command) {
+    long deadline = System.nanoTime() + LOCK_WAIT.toNanos();
+    CommandResult result = tools.attempt(command);
+    while (isLockedOut(result) && System.nanoTime() - deadline < 0) {
+      tools.job().sleep(LOCK_PAUSE);
+      result = tools.attempt(command);
+    }
+    result.orThrow(command.words().get(0) + " failed");
+  }
+
+  private static boolean isLockedOut(CommandResult result) {
+    return !result.succeeded() && LOCKED.matcher(result.stderr()).find();
   }
 
   private static Map<String, String> pairs(Pattern pattern, String output) {

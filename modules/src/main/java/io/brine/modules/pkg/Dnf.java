@@ -2,7 +2,9 @@ package io.brine.modules.pkg;
 
 import io.brine.modules.admin.Options;
 import io.brine.modules.admin.Tools;
+import io.brine.sls.BrineException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
@@ -11,25 +13,49 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Fedora's and Red Hat's dnf and rpm. Holds need dnf's versionlock plugin. */
-record Dnf(Tools tools) implements PackageManager {
-  private static final String FORMAT = "%{name} %{epoch}:%{version}-%{release}\n";
+record Dnf(Tools tools, String architecture) implements PackageManager {
+  private static final String FORMAT = "%{name} %{epoch}:%{version}-%{release} %{arch}\n";
+
+  /** Names have dots too, as in {@code python3.11}. */
+  private static final Pattern WITH_ARCHITECTURE =
+      Pattern.compile(
+          "(.+)\\.(noarch|src|i[3-6]86|x86_64(?:_v\\d)?|aarch64|armv\\d\\w*|ppc(?:64(?:le)?)?|s390x?|riscv64)");
+
+  /** A 32-bit host takes all of its family for its own. */
+  private static final List<String> FAMILIES = List.of("i[3-6]86", "armv\\d\\w*");
+
   private static final Pattern LOCK =
       Pattern.compile("^(?:Package name: (\\S+)|([^!#\\s]\\S*)-\\d+:\\S+)$", Pattern.MULTILINE);
 
   @Override
-  public Map<String, String> installed() {
-    return newest(tools.run("rpm", "-qa", "--queryformat", FORMAT));
+  public Inventory installed() {
+    return parse(tools.run("rpm", "-qa", "--queryformat", FORMAT));
   }
 
   @Override
-  public Map<String, String> residual() {
-    return Map.of();
+  public Inventory residual() {
+    return new Inventory(Map.of());
+  }
+
+  @Override
+  public String listedName(String name) {
+    Matcher parts = WITH_ARCHITECTURE.matcher(name);
+    return parts.matches() && isNative(parts.group(2)) ? parts.group(1) : name;
+  }
+
+  @Override
+  public String versionIn(Path file) {
+    String output = tools.run("rpm", "-qp", "--queryformat", FORMAT, file.toString());
+    return newest(output).values().stream()
+        .findFirst()
+        .orElseThrow(() -> new BrineException("rpm finds no package in " + file));
   }
 
   @Override
@@ -50,7 +76,7 @@ record Dnf(Tools tools) implements PackageManager {
         .run(query().operand(name).command())
         .lines()
         .map(Tools::fields)
-        .filter(fields -> fields.size() == 2)
+        .filter(fields -> fields.size() == 3)
         .map(fields -> withoutZeroEpoch(fields.get(1)))
         .distinct()
         .toList();
@@ -68,7 +94,10 @@ record Dnf(Tools tools) implements PackageManager {
 
   @Override
   public String pinned(String name, String version) {
-    return name + "-" + version;
+    Matcher parts = WITH_ARCHITECTURE.matcher(name);
+    return parts.matches()
+        ? parts.group(1) + "-" + version + "." + parts.group(2)
+        : name + "-" + version;
   }
 
   @Override
@@ -87,8 +116,12 @@ record Dnf(Tools tools) implements PackageManager {
   }
 
   @Override
-  public void remove(List<String> names, boolean purge) {
-    tools.run(new Options("dnf", "-y", "remove").operands(names).command());
+  public void remove(List<Wanted> targets, boolean purge) {
+    List<String> words =
+        targets.stream()
+            .map(one -> one.version().isEmpty() ? one.name() : pinned(one.name(), one.version()))
+            .toList();
+    tools.run(new Options("dnf", "-y", "remove").operands(words).command());
   }
 
   @Override
@@ -114,18 +147,36 @@ record Dnf(Tools tools) implements PackageManager {
     return new Options("dnf", "-q", "-y", "repoquery", "--queryformat", FORMAT);
   }
 
-  private static Map<String, String> newest(String output) {
-    Map<String, String> versions = new TreeMap<>();
+  private boolean isNative(String other) {
+    return other.equals("noarch")
+        || other.equals(architecture)
+        || architecture.isEmpty()
+        || FAMILIES.stream()
+            .anyMatch(family -> other.matches(family) && architecture.matches(family));
+  }
+
+  private Map<String, String> newest(String output) {
+    Map<String, String> newest = new TreeMap<>();
+    parse(output)
+        .byName()
+        .forEach((name, versions) -> newest.put(name, versions.get(versions.size() - 1)));
+    return newest;
+  }
+
+  private Inventory parse(String output) {
+    Map<String, List<String>> packages = new TreeMap<>();
     for (String line : output.lines().toList()) {
       List<String> fields = Tools.fields(line);
-      if (fields.size() == 2 && !fields.get(0).equals("gpg-pubkey")) {
-        versions.merge(
-            fields.get(0),
-            withoutZeroEpoch(fields.get(1)),
-            (one, other) -> Versions.compareRpm(one, other) >= 0 ? one : other);
+      if (fields.size() == 3 && !fields.get(0).equals("gpg-pubkey")) {
+        String name = fields.get(0) + (isNative(fields.get(2)) ? "" : "." + fields.get(2));
+        packages
+            .computeIfAbsent(name, first -> new ArrayList<>())
+            .add(withoutZeroEpoch(fields.get(1)));
       }
     }
-    return versions;
+    packages.replaceAll(
+        (name, versions) -> versions.stream().distinct().sorted(versionOrder()).toList());
+    return new Inventory(packages);
   }
 
   private static String withoutZeroEpoch(String version) {

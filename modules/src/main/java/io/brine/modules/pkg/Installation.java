@@ -2,10 +2,8 @@ package io.brine.modules.pkg;
 
 import io.brine.modules.api.JobContext;
 import io.brine.modules.api.StateResult;
-import io.brine.modules.source.Source;
 import io.brine.sls.BrineException;
 import io.brine.sls.value.Dict;
-import java.io.IOException;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -50,7 +48,7 @@ record Installation(
     }
     List<String> words = all.stream().map(this::word).toList();
     Packages.Transaction done = packages.transact(() -> packages.manager.install(words, choices));
-    List<Dict> shares = Packages.share(done.changes(), missing);
+    List<Dict> shares = packages.share(done.changes(), missing);
     return IntStream.range(0, states.size())
         .mapToObj(at -> report(states.get(at), missing.get(at), shares.get(at), done.error()))
         .toList();
@@ -75,39 +73,30 @@ record Installation(
     Map<String, String> candidates = packages.manager.candidates(names, choices.fromrepo());
     return state.stream()
         .map(
-            wanted ->
-                names.contains(wanted.name())
-                    ? wanted.at(
-                        candidates.containsKey(wanted.name())
-                            ? ">=" + candidates.get(wanted.name())
-                            : "")
-                    : wanted)
+            wanted -> names.contains(wanted.name()) ? atLeastCandidate(wanted, candidates) : wanted)
         .toList();
   }
 
+  private Wanted atLeastCandidate(Wanted wanted, Map<String, String> candidates) {
+    String candidate = candidates.get(packages.manager.listedName(wanted.name()));
+    return wanted.at(candidate == null ? "" : ">=" + candidate);
+  }
+
   private boolean isMet(Wanted wanted) {
-    String actual = packages.installed().get(packages.listedName(wanted.name()));
     boolean orNewer =
         allowUpdates
             && !wanted.version().isEmpty()
             && Character.isDigit(wanted.version().charAt(0));
-    return actual != null
-        && (orNewer ? wanted.at(">=" + wanted.version()) : wanted)
-            .accepts(actual, ignoreEpoch, packages.manager.versionOrder());
+    Wanted condition = orNewer ? wanted.at(">=" + wanted.version()) : wanted;
+    return packages.versions(wanted.name()).stream()
+        .anyMatch(
+            actual -> condition.accepts(actual, ignoreEpoch, packages.manager.versionOrder()));
   }
 
   /** What to ask the package manager for. */
   private String word(Wanted wanted) {
     if (!wanted.source().isEmpty()) {
-      try {
-        return new Source(job, wanted.source(), Source.Trust.of(null))
-            .fetchLatest()
-            .toAbsolutePath()
-            .toString();
-      } catch (IOException unread) {
-        throw new BrineException(
-            "Cannot fetch the package " + wanted.name() + ": " + unread.getMessage(), unread);
-      }
+      return wanted.source();
     }
     if (wanted.version().isEmpty()) {
       return wanted.name();
@@ -134,7 +123,9 @@ record Installation(
 
   private StateResult predict(List<Wanted> state, List<Wanted> missing) {
     if (missing.isEmpty()) {
-      boolean versioned = state.stream().anyMatch(wanted -> !wanted.version().isEmpty());
+      boolean versioned =
+          state.stream()
+              .anyMatch(wanted -> !wanted.version().isEmpty() && wanted.source().isEmpty());
       return StateResult.unchanged(
           "All specified packages are already installed"
               + (versioned ? " and are at the desired version" : ""));
@@ -145,7 +136,7 @@ record Installation(
             changes.put(
                 wanted.name(),
                 Packages.change(
-                    packages.installed().getOrDefault(wanted.name(), ""),
+                    String.join(",", packages.versions(wanted.name())),
                     wanted.version().isEmpty() ? "installed" : wanted.version())));
     return StateResult.wouldChange(
         "The following packages would be installed/updated: " + list(missing), changes);
@@ -166,8 +157,8 @@ record Installation(
           changes);
     }
     for (Wanted wanted : missing) {
-      String name = packages.listedName(wanted.name());
-      String version = packages.installed().getOrDefault(name, "");
+      String name = packages.manager.listedName(wanted.name());
+      String version = packages.installed().version(name);
       if (!changes.has(name)) {
         changes.put(name, Packages.change(version, version));
       }

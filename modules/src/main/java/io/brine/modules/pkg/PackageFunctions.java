@@ -11,7 +11,6 @@ import io.brine.modules.api.Tested;
 import io.brine.sls.BrineException;
 import io.brine.sls.python.Glob;
 import io.brine.sls.value.Dict;
-import io.brine.sls.value.Seq;
 import io.brine.sls.value.Value;
 import java.util.Comparator;
 import java.util.List;
@@ -32,9 +31,14 @@ final class PackageFunctions {
     Dict listed = new Dict();
     new Packages(job)
         .installed()
+        .byName()
         .forEach(
-            (name, version) ->
-                listed.put(name, versionsAsList ? Seq.of(Value.of(version)) : Value.of(version)));
+            (name, versions) ->
+                listed.put(
+                    name,
+                    versionsAsList
+                        ? Value.ofStrings(versions)
+                        : Value.of(String.join(",", versions))));
     return listed;
   }
 
@@ -42,17 +46,16 @@ final class PackageFunctions {
       name = "pkg.version",
       doc = "A package's installed version, or empty text. For several names or a glob, a mapping.")
   static Value version(JobContext job, @Rest List<String> names) {
-    Map<String, String> installed = new Packages(job).installed();
+    Inventory installed = new Packages(job).installed();
     if (names.stream().noneMatch(Glob::isPattern)) {
-      return oneOrAll(names, name -> installed.getOrDefault(name, ""));
+      return oneOrAll(names, installed::version);
     }
     Dict versions = new Dict();
-    installed.forEach(
-        (name, version) -> {
-          if (names.stream().anyMatch(glob -> Glob.matches(glob, name))) {
-            versions.put(name, version);
-          }
-        });
+    for (String name : installed.names()) {
+      if (names.stream().anyMatch(glob -> Glob.matches(glob, name))) {
+        versions.put(name, installed.version(name));
+      }
+    }
     return versions;
   }
 
@@ -73,11 +76,11 @@ final class PackageFunctions {
         names,
         name -> {
           String candidate = candidates.getOrDefault(name, "");
-          String installed = packages.installed().get(name);
-          return installed != null
-                  && packages.manager.versionOrder().compare(installed, candidate) >= 0
-              ? ""
-              : candidate;
+          Comparator<String> order = packages.manager.versionOrder();
+          boolean current =
+              packages.versions(name).stream()
+                  .anyMatch(version -> order.compare(version, candidate) >= 0);
+          return current ? "" : candidate;
         });
   }
 
@@ -127,16 +130,17 @@ final class PackageFunctions {
       @Nullable String version,
       boolean reinstall,
       @Default("true") boolean installRecommends) {
+    Packages packages = new Packages(job);
     List<Wanted> wanted =
         sources != null
-            ? Wanted.fromSources(sources)
+            ? new PackageFiles(job.withTest(false), packages).read(sources)
             : named(name, version, pkgs).stream()
                 .map(one -> one.version().isEmpty() ? one.at(Wanted.LATEST) : one)
                 .toList();
     PackageManager.Choices choices =
         new PackageManager.Choices(fromrepo, skipVerify, installRecommends, reinstall);
     return changes(
-        new Installation(job.withTest(false), new Packages(job), choices, refresh, null, false)
+        new Installation(job.withTest(false), packages, choices, refresh, null, false)
             .apply(List.of(wanted)));
   }
 

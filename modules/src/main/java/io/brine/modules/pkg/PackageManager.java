@@ -16,11 +16,16 @@ interface PackageManager {
     static final Choices DEFAULT = new Choices(null, false, true, false);
   }
 
-  /** Versions by name. */
-  Map<String, String> installed();
+  Inventory installed();
+
+  /** A package of the host's own architecture is listed without it, though a state may name it. */
+  String listedName(String name);
+
+  /** The version that a package file holds. */
+  String versionIn(Path file);
 
   /** Removed packages whose configuration is still there. */
-  Map<String, String> residual();
+  Inventory residual();
 
   /** The files that change when a package does. */
   List<Path> database();
@@ -42,7 +47,8 @@ interface PackageManager {
   /** Installs names, pinned versions and package files in one transaction. */
   void install(List<String> wanted, Choices choices);
 
-  void remove(List<String> names, boolean purge);
+  /** Each has one of its installed versions, or none for all of them. */
+  void remove(List<Wanted> targets, boolean purge);
 
   void upgrade(boolean distribution);
 

@@ -60,7 +60,7 @@ final class PackageStates {
   @Exposed(
       name = "pkg.installed",
       doc =
-          "Installs packages from the repositories, or from the files in `sources`. A version may be exact, a glob, `latest` or conditions such as `>=1.2,<2`. The package index is refreshed once a job, when something is to be installed.")
+          "Installs packages from the repositories, or the versions that the files in `sources` hold. A version may be exact, a glob, `latest` or conditions such as `>=1.2,<2`. The package index is refreshed once a job, when something is to be installed.")
   static StateResult installed(
       JobContext job,
       Naming naming,
@@ -72,11 +72,12 @@ final class PackageStates {
       boolean reinstall,
       @Keywords Dict kwargs) {
     Tools.refuse(kwargs, UNSUPPORTED.toArray(String[]::new));
-    List<Wanted> wanted = sources == null ? naming.wanted() : Wanted.fromSources(sources);
+    Packages packages = new Packages(job);
+    List<Wanted> wanted =
+        sources == null ? naming.wanted() : new PackageFiles(job, packages).read(sources);
     if (wanted.isEmpty()) {
       return StateResult.unchanged("No packages to install provided");
     }
-    Packages packages = new Packages(job);
     Installation installation =
         new Installation(
             job,
@@ -117,9 +118,7 @@ final class PackageStates {
             : "All " + wanted.size() + " packages are up-to-date.");
   }
 
-  @Exposed(
-      name = "pkg.removed",
-      doc = "Removes packages; with a version, only if that one is installed.")
+  @Exposed(name = "pkg.removed", doc = "Removes packages; with a version, only that one.")
   static StateResult removed(JobContext job, Naming naming, @Keywords Dict kwargs) {
     return new Removal(job, new Packages(job), false, naming.ignoreEpoch())
         .apply(List.of(naming.wanted()))
@@ -155,8 +154,7 @@ final class PackageStates {
       Dict changes = new Dict();
       upgrades.forEach(
           (key, version) ->
-              changes.put(
-                  key, Packages.change(packages.installed().getOrDefault(key, ""), version)));
+              changes.put(key, Packages.change(packages.installed().version(key), version)));
       return StateResult.wouldChange("System update will be performed", changes);
     }
     List<String> pinned =

@@ -7,8 +7,6 @@ import io.brine.sls.value.Dict;
 import io.brine.sls.value.Value;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
@@ -19,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Packages {
   private static final class Memory {
-    @Nullable Map<String, String> installed;
+    @Nullable Inventory installed;
     List<Long> stamp = List.of();
     boolean refreshed;
   }
@@ -38,22 +36,17 @@ final class Packages {
 
   final PackageManager manager;
   private final Memory memory;
-  private final String nativeSuffix;
 
   Packages(JobContext job) {
-    manager =
-        isApt(job)
-            ? new Apt(new Tools(job), job.grains().text("osarch", ""))
-            : new Dnf(new Tools(job));
+    String architecture = job.grains().text("osarch", "");
+    Tools tools = new Tools(job);
+    manager = isApt(job) ? new Apt(tools, architecture) : new Dnf(tools, architecture);
     memory = job.cached(Memory.class, Memory::new);
-    nativeSuffix = (isApt(job) ? ":" : ".") + job.grains().text("osarch", "all");
   }
 
-  /** A package of the host's own architecture is listed without it, though a state may name it. */
-  String listedName(String name) {
-    return name.endsWith(nativeSuffix)
-        ? name.substring(0, name.length() - nativeSuffix.length())
-        : name;
+  /** The installed versions of a package, as a state may name it. */
+  List<String> versions(String name) {
+    return installed().versions(manager.listedName(name));
   }
 
   /** False means dnf. */
@@ -66,7 +59,7 @@ final class Packages {
     return family.equals("Debian");
   }
 
-  Map<String, String> installed() {
+  Inventory installed() {
     synchronized (memory) {
       // Another state may have run the package manager itself.
       List<Long> stamp =
@@ -100,7 +93,7 @@ final class Packages {
 
   Transaction transact(Runnable work) {
     synchronized (memory) {
-      Map<String, String> before = installed();
+      Inventory before = installed();
       String error = "";
       try {
         work.run();
@@ -116,13 +109,13 @@ final class Packages {
     return new Dict().put("old", before).put("new", after);
   }
 
-  private static Dict difference(Map<String, String> before, Map<String, String> after) {
-    Set<String> names = new TreeSet<>(before.keySet());
-    names.addAll(after.keySet());
+  private static Dict difference(Inventory before, Inventory after) {
+    Set<String> names = new TreeSet<>(before.names());
+    names.addAll(after.names());
     Dict changes = new Dict();
     for (String name : names) {
-      if (!Objects.equals(before.get(name), after.get(name))) {
-        changes.put(name, change(before.getOrDefault(name, ""), after.getOrDefault(name, "")));
+      if (!before.versions(name).equals(after.versions(name))) {
+        changes.put(name, change(before.version(name), after.version(name)));
       }
     }
     return changes;
@@ -132,15 +125,16 @@ final class Packages {
    * Gives each state the changes of its own packages, and the first one that has any those of
    * dependencies.
    */
-  static List<Dict> share(Dict changes, List<List<Wanted>> states) {
+  List<Dict> share(Dict changes, List<List<Wanted>> states) {
     Dict rest = changes.copy();
     List<Dict> shares = new ArrayList<>();
     for (List<Wanted> state : states) {
       Dict own = new Dict();
       for (Wanted wanted : state) {
-        Value change = rest.remove(wanted.name());
+        String name = manager.listedName(wanted.name());
+        Value change = rest.remove(name);
         if (change != null) {
-          own.put(wanted.name(), change);
+          own.put(name, change);
         }
       }
       shares.add(own);

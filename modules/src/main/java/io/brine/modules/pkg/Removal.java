@@ -14,20 +14,21 @@ import org.jspecify.annotations.Nullable;
 record Removal(JobContext job, Packages packages, boolean purge, @Nullable Boolean ignoreEpoch) {
   /** A result for each state, in order. */
   List<StateResult> apply(List<List<Wanted>> states) {
-    Map<String, String> before = present();
+    Inventory before = present();
     List<List<Wanted>> found = states.stream().map(state -> matching(state, before)).toList();
-    List<String> names = found.stream().flatMap(List::stream).map(Wanted::name).toList();
-    if (names.isEmpty() || job.test()) {
+    List<Wanted> targets = found.stream().flatMap(List::stream).toList();
+    if (targets.isEmpty() || job.test()) {
       return found.stream().map(state -> predict(state, before)).toList();
     }
-    Packages.Transaction done = packages.transact(() -> packages.manager.remove(names, purge));
-    Map<String, String> after = present();
-    for (String name : names) {
-      if (!after.containsKey(name)) {
-        done.changes().put(name, Packages.change(before.getOrDefault(name, ""), ""));
+    Packages.Transaction done = packages.transact(() -> packages.manager.remove(targets, purge));
+    Inventory after = present();
+    for (Wanted target : targets) {
+      String name = listedName(target);
+      if (after.versions(name).isEmpty()) {
+        done.changes().put(name, Packages.change(before.version(name), ""));
       }
     }
-    List<Dict> shares = Packages.share(done.changes(), found);
+    List<Dict> shares = packages.share(done.changes(), found);
     List<StateResult> results = new ArrayList<>();
     for (int at = 0; at < states.size(); at++) {
       List<Wanted> left = matching(found.get(at), after);
@@ -52,25 +53,32 @@ record Removal(JobContext job, Packages packages, boolean purge, @Nullable Boole
     return results;
   }
 
-  private Map<String, String> present() {
-    Map<String, String> present = new HashMap<>(purge ? packages.manager.residual() : Map.of());
-    present.putAll(packages.installed());
-    return present;
+  private Inventory present() {
+    return purge ? packages.manager.residual().plus(packages.installed()) : packages.installed();
   }
 
-  private List<Wanted> matching(List<Wanted> state, Map<String, String> present) {
-    return state.stream()
-        .map(wanted -> new Wanted(packages.listedName(wanted.name()), wanted.version(), ""))
-        .filter(
-            wanted -> {
-              String version = present.get(wanted.name());
-              return version != null
-                  && wanted.accepts(version, ignoreEpoch, packages.manager.versionOrder());
-            })
-        .toList();
+  /** What is there of these: a condition becomes one target for each version that meets it. */
+  private List<Wanted> matching(List<Wanted> state, Inventory present) {
+    List<Wanted> targets = new ArrayList<>();
+    for (Wanted wanted : state) {
+      for (String version : present.versions(listedName(wanted))) {
+        if (accepts(wanted, version)) {
+          targets.add(wanted.version().isEmpty() ? wanted : wanted.at(version));
+        }
+      }
+    }
+    return targets.stream().distinct().toList();
   }
 
-  private StateResult predict(List<Wanted> found, Map<String, String> present) {
+  private boolean accepts(Wanted wanted, String version) {
+    return wanted.accepts(version, ignoreEpoch, packages.manager.versionOrder());
+  }
+
+  private String listedName(Wanted wanted) {
+    return packages.manager.listedName(wanted.name());
+  }
+
+  private StateResult predict(List<Wanted> found, Inventory present) {
     if (found.isEmpty()) {
       return StateResult.unchanged(
           purge
@@ -78,10 +86,14 @@ record Removal(JobContext job, Packages packages, boolean purge, @Nullable Boole
               : "All specified packages are already absent");
     }
     Dict changes = new Dict();
-    found.forEach(
-        wanted ->
-            changes.put(
-                wanted.name(), Packages.change(present.getOrDefault(wanted.name(), ""), "")));
+    Map<String, List<String>> left = new HashMap<>();
+    for (Wanted target : found) {
+      String name = listedName(target);
+      List<String> versions =
+          left.computeIfAbsent(name, first -> new ArrayList<>(present.versions(name)));
+      versions.removeIf(version -> accepts(target, version));
+      changes.put(name, Packages.change(present.version(name), String.join(",", versions)));
+    }
     return StateResult.wouldChange(
         "The following packages will be " + verb() + ": " + list(found) + ".", changes);
   }
@@ -90,7 +102,7 @@ record Removal(JobContext job, Packages packages, boolean purge, @Nullable Boole
     return purge ? "purged" : "removed";
   }
 
-  private static String list(List<Wanted> wanted) {
-    return wanted.stream().map(Wanted::name).collect(Collectors.joining(", "));
+  private String list(List<Wanted> wanted) {
+    return wanted.stream().map(this::listedName).distinct().collect(Collectors.joining(", "));
   }
 }

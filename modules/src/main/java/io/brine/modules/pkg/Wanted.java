@@ -80,12 +80,13 @@ record Wanted(String name, String version, String source) {
     return new Wanted(name, other, source);
   }
 
-  /** Unless told otherwise, an epoch counts only in a condition that has one. */
+  /** Unless told otherwise, an epoch counts only for a file, and in a condition that has one. */
   boolean accepts(String actual, @Nullable Boolean ignoreEpoch, Comparator<String> order) {
     for (String text : Tools.names(List.of(version))) {
       Matcher condition = CONDITION.matcher(text);
       if (condition.matches()) {
-        boolean ignore = ignoreEpoch != null ? ignoreEpoch : !text.contains(":");
+        boolean ignore =
+            ignoreEpoch != null ? ignoreEpoch : source.isEmpty() && !text.contains(":");
         UnaryOperator<String> view = ignore ? Versions::withoutEpoch : UnaryOperator.identity();
         if (!holds(
             Objects.requireNonNullElse(condition.group(1), "="),
@@ -114,7 +115,7 @@ record Wanted(String name, String version, String source) {
 
   @Override
   public String toString() {
-    if (version.isEmpty()) {
+    if (version.isEmpty() || !source.isEmpty()) {
       return name;
     }
     return name + (Character.isLetterOrDigit(version.charAt(0)) ? "=" : "") + version;
