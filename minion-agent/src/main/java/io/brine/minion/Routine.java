@@ -4,12 +4,12 @@ import io.brine.minion.beacons.Beacons;
 import io.brine.minion.jobs.Events;
 import io.brine.minion.jobs.Workshop;
 import io.brine.minion.schedule.Entry;
+import io.brine.minion.schedule.HostZone;
 import io.brine.minion.schedule.ScheduleClock;
 import io.brine.minion.schedule.ScheduledJobs;
 import io.brine.minion.schedule.Scheduler;
 import io.brine.modules.api.Host;
 import io.brine.sls.value.Dict;
-import java.time.ZoneId;
 import java.util.Optional;
 
 /** What a daemon does unasked: its schedule and its beacons. */
@@ -24,7 +24,7 @@ final class Routine {
     this.machine = machine;
     Host host = machine.host();
     jobs = new ScheduledJobs(host.id(), workshop, events, slots);
-    Scheduler scheduler = new Scheduler(host.id(), ZoneId.systemDefault(), jobs);
+    Scheduler scheduler = new Scheduler(host.id(), new HostZone(), jobs);
     clock =
         new ScheduleClock(
             scheduler, machine.schedule(), this::pillar, host::grains, machine.workspace());

@@ -14,6 +14,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -24,7 +25,7 @@ import org.slf4j.LoggerFactory;
  * <p>Each entry's next run is computed from the nominal time of its last one, so loading the same
  * schedule again changes nothing. When the wall clock jumps against the monotonic one, intervals
  * move with the jump, and times of day stay: one that was jumped over runs once, and one that comes
- * round again does not.
+ * round again does not. A change of time zone does the same to times of day.
  */
 public final class Scheduler {
   private static final Logger LOG = LoggerFactory.getLogger(Scheduler.class);
@@ -40,18 +41,19 @@ public final class Scheduler {
   }
 
   private final String minion;
-  private final ZoneId zone;
+  private final Supplier<ZoneId> hostZone;
   private final Launcher launcher;
   private final Map<String, Slot> slots = new LinkedHashMap<>();
   private final Map<String, String> errors = new HashMap<>();
   private Dict schedule = new Dict();
   private Dict whens = new Dict();
+  private ZoneId zone;
   private @Nullable Instant bootTime;
 
   private static final class Slot {
     final Dict definition;
     final Entry entry;
-    final Timing timing;
+    Timing timing;
     Instant lastNominal;
     Optional<Firing> next = Optional.empty();
     @Nullable Instant lastRun;
@@ -65,9 +67,10 @@ public final class Scheduler {
     }
   }
 
-  public Scheduler(String minion, ZoneId zone, Launcher launcher) {
+  public Scheduler(String minion, Supplier<ZoneId> hostZone, Launcher launcher) {
     this.minion = minion;
-    this.zone = zone;
+    this.hostZone = hostZone;
+    this.zone = hostZone.get();
     this.launcher = launcher;
   }
 
@@ -96,6 +99,7 @@ public final class Scheduler {
   public synchronized Optional<Instant> tick(
       Dict newSchedule, Dict namedTimes, Instant now, Duration uptime) {
     followClock(now, uptime);
+    followZone(now);
     if (!newSchedule.equals(schedule) || !namedTimes.equals(whens)) {
       schedule = newSchedule;
       whens = namedTimes;
@@ -144,6 +148,56 @@ public final class Scheduler {
         slot.next = slot.timing.next(slot.lastNominal);
       }
     }
+  }
+
+  private void followZone(Instant now) {
+    ZoneId before = zone;
+    zone = hostZone.get();
+    if (zone.equals(before)) {
+      return;
+    }
+    LOG.info("The schedule follows the time zone from {} to {}", before, zone);
+    for (Slot slot : slots.values()) {
+      slot.timing = Timing.parse(slot.entry.name(), slot.definition, minion, zone);
+      if (slot.timing.isInterval()) {
+        slot.next = slot.timing.next(slot.lastNominal);
+      } else if (slot.timing.isHourly() || hasSameNextRun(slot)) {
+        slot.next =
+            slot.next
+                .filter(firing -> !firing.due().isAfter(now))
+                .or(() -> slot.timing.following(slot.lastNominal, now));
+      } else {
+        moveTimesOfDay(slot, before, now);
+      }
+    }
+  }
+
+  /** As for a time that names its own zone. */
+  private static boolean hasSameNextRun(Slot slot) {
+    return slot.next
+        .filter(firing -> slot.timing.next(firing.nominal().minusMillis(1)).equals(slot.next))
+        .isPresent();
+  }
+
+  /** The last run and the pending one keep their times of day, so neither is doubled or lost. */
+  private void moveTimesOfDay(Slot slot, ZoneId before, Instant now) {
+    if (slot.lastRun != null) {
+      slot.lastNominal = sameTimeOfDay(slot.lastNominal, before);
+    }
+    slot.next =
+        slot.next
+            .filter(
+                firing ->
+                    !firing.due().isAfter(now) || !sameTimeOfDay(firing.due(), before).isAfter(now))
+            .filter(firing -> slot.timing.allows(now))
+            .map(
+                firing ->
+                    new Firing(sameTimeOfDay(firing.nominal(), before), now, firing.skipped()))
+            .or(() -> slot.timing.following(slot.lastNominal, now));
+  }
+
+  private Instant sameTimeOfDay(Instant time, ZoneId before) {
+    return time.atZone(before).withZoneSameLocal(zone).toInstant();
   }
 
   private void load(Instant now) {

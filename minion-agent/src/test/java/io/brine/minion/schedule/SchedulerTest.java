@@ -13,10 +13,11 @@ import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
 
-/** The clocks start at noon, and tick once a minute. */
+/** The clocks start at noon, and tick once a minute. Runs are noted in UTC. */
 class SchedulerTest {
   private final List<String> runs = new ArrayList<>();
-  private final Scheduler scheduler = new Scheduler("web1", ZoneOffset.UTC, this::launch);
+  private ZoneOffset zone = ZoneOffset.UTC;
+  private final Scheduler scheduler = new Scheduler("web1", () -> zone, this::launch);
   private Instant now = Instant.parse("2030-01-07T12:00:00Z");
   private Duration uptime = Duration.ZERO;
   private Dict schedule = new Dict();
@@ -106,6 +107,67 @@ class SchedulerTest {
         """);
     pass(30);
     assertThat(runs).containsExactly("a 12:10", "b 12:12", "instead 12:20", "a 12:30");
+  }
+
+  @Test
+  void aZoneFurtherEastRunsWhatItPassedOnceAndMovesTheRest() {
+    load(
+        """
+        passed: {function: passed, when: [1pm, 2pm]}
+        later: {function: later, cron: '0 18 * * *'}
+        fixed: {function: fixed, when: ['2030-01-07T12:05:00Z', '2030-01-07T12:50:00Z']}
+        period: {function: period, minutes: 45}
+        """);
+    pass(10);
+    zone = ZoneOffset.ofHours(5);
+    pass(55);
+    assertThat(runs)
+        .containsExactly(
+            "fixed 12:05", "passed 12:11", "period 12:45", "fixed 12:50", "later 13:00");
+  }
+
+  @Test
+  void aZoneFurtherWestRepeatsNothingAndPausesNoHourlyEntry() {
+    load(
+        """
+        done: {function: done, cron: '5 12 * * *'}
+        due: {function: due, cron: '11 12 * * *'}
+        fresh: {function: fresh, when: '11:00am'}
+        hourly: {function: hourly, cron: '8 * * * *'}
+        """);
+    pass(10);
+    zone = ZoneOffset.ofHoursMinutes(-1, -30);
+    pass(100);
+    assertThat(runs)
+        .containsExactly(
+            "done 12:05",
+            "hourly 12:08",
+            "due 12:11",
+            "fresh 12:30",
+            "hourly 12:38",
+            "hourly 13:38");
+    pass(24 * 60);
+    assertThat(runs).containsOnlyOnce("done 13:35", "due 13:41");
+  }
+
+  @Test
+  void aZoneThatIsChangedBackLeavesEachRunOnce() {
+    load("{a: {function: a, when: '12:05pm'}, b: {function: b, when: '1pm'}}");
+    pass(10);
+    zone = ZoneOffset.ofHours(5);
+    pass(10);
+    zone = ZoneOffset.UTC;
+    pass(120);
+    assertThat(runs).containsExactly("a 12:05", "b 12:11");
+  }
+
+  @Test
+  void rangesFollowTheZone() {
+    load("a: {function: a, minutes: 20, skip_during_range: {start: 9am, end: '2:50pm'}}");
+    pass(10);
+    zone = ZoneOffset.ofHours(2);
+    pass(75);
+    assertThat(runs).containsExactly("a 13:00", "a 13:20");
   }
 
   private void load(String yaml) {

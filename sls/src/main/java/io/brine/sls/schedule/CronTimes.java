@@ -48,6 +48,11 @@ final class CronTimes implements Recurrence {
     return everyHour ? byPace(previous, zone) : byWallClock(previous, zone);
   }
 
+  @Override
+  public boolean isHourly() {
+    return everyHour;
+  }
+
   private Optional<Instant> byWallClock(Instant previous, ZoneId zone) {
     Optional<LocalDateTime> local = nextLocal(LocalDateTime.ofInstant(previous, zone));
     while (local.isPresent() && !Moment.resolve(local.get(), zone).isAfter(previous)) {

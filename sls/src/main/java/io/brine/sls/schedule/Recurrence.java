@@ -17,6 +17,11 @@ interface Recurrence {
     return next(limit.isAfter(previous) ? limit.minusMillis(1) : previous, zone);
   }
 
+  /** Whether it names its minutes, but runs in every hour. */
+  default boolean isHourly() {
+    return false;
+  }
+
   /** A fixed period of real time, which daylight saving does not change. */
   record Every(Duration period) implements Recurrence {
     @Override

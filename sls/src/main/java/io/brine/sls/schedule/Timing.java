@@ -76,6 +76,11 @@ public final class Timing {
     return rules.recurrence() instanceof Recurrence.Every;
   }
 
+  /** Whether it is a cron that runs in every hour, whatever the clock calls that hour. */
+  public boolean isHourly() {
+    return rules.recurrence().isHourly();
+  }
+
   /** The first run of an entry that is loaded now. With {@code run_on_start} it is due at once. */
   public Optional<Firing> first(Instant now) {
     Instant start = now.truncatedTo(ChronoUnit.MILLIS);
