@@ -12,6 +12,7 @@ import java.time.ZoneId;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -157,18 +158,29 @@ public final class Scheduler {
       return;
     }
     LOG.info("The schedule follows the time zone from {} to {}", before, zone);
-    for (Slot slot : slots.values()) {
-      slot.timing = Timing.parse(slot.entry.name(), slot.definition, minion, zone);
-      if (slot.timing.isInterval()) {
-        slot.next = slot.timing.next(slot.lastNominal);
-      } else if (slot.timing.isHourly() || hasSameNextRun(slot)) {
-        slot.next =
-            slot.next
-                .filter(firing -> !firing.due().isAfter(now))
-                .or(() -> slot.timing.following(slot.lastNominal, now));
-      } else {
-        moveTimesOfDay(slot, before, now);
+    for (Slot slot : List.copyOf(slots.values())) {
+      try {
+        retime(slot, before, now);
+      } catch (BrineException e) {
+        // A range with a zone at just one end may now end before it starts.
+        slots.remove(slot.entry.name());
+        errors.put(slot.entry.name(), String.valueOf(e.getMessage()));
+        LOG.error("{}. It will not run.", e.getMessage());
       }
+    }
+  }
+
+  private void retime(Slot slot, ZoneId before, Instant now) {
+    slot.timing = Timing.parse(slot.entry.name(), slot.definition, minion, zone);
+    if (slot.timing.isInterval()) {
+      slot.next = slot.timing.next(slot.lastNominal);
+    } else if (slot.timing.isHourly() || hasSameNextRun(slot)) {
+      slot.next =
+          slot.next
+              .filter(firing -> !firing.due().isAfter(now))
+              .or(() -> slot.timing.following(slot.lastNominal, now));
+    } else {
+      moveTimesOfDay(slot, before, now);
     }
   }
 

@@ -170,6 +170,19 @@ class SchedulerTest {
     assertThat(runs).containsExactly("a 13:00", "a 13:20");
   }
 
+  @Test
+  void anEntryThatTheNewZoneMakesMalformedIsNamedAndTheRestFollow() {
+    load(
+        """
+        bad: {function: b, minutes: 5, range: {start: '2030-01-08 12:00', end: '2030-01-08T13:00:00Z'}}
+        a: {function: a, when: '10:30am'}
+        """);
+    zone = ZoneOffset.ofHours(-2);
+    pass(35);
+    assertThat(runs).containsExactly("a 12:30");
+    assertThat(scheduler.status().dict("bad").text("_error", "")).contains("range");
+  }
+
   private void load(String yaml) {
     schedule = (Dict) Yaml.load(yaml, "schedule");
     tick();
