@@ -78,6 +78,28 @@ class StateRunTest {
   }
 
   @Test
+  void everyOccurrenceOfAnInverseRequisiteCounts() throws IOException {
+    CallResult run =
+        apply(
+            """
+        a: test.succeed_without_changes
+        b: test.succeed_without_changes
+        c: test.succeed_without_changes
+        broken:
+          test.fail_without_changes:
+            - watch_in: [test: a]
+            - watch_in: [test: b]
+            - names: [one: [watch_in: [test: c]]]
+        """);
+
+    assertThat(List.of("a", "b", "c"))
+        .allSatisfy(
+            id -> assertThat(state(run, id).text("comment", "")).contains("requisite failed"));
+    assertThat(call("state.show_low_sls", "app").value().toString())
+        .contains("'watch_in': [{'test': 'c'}]");
+  }
+
+  @Test
   void aResultHasSaltsShape() throws IOException {
     CallResult run = apply("tea: {shelf.stocked: [name: green, fire_event: brewed]}");
     Dict result = ((Dict) run.value()).dict("shelf_|-tea_|-green_|-stocked");

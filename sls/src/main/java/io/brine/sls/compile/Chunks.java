@@ -2,6 +2,7 @@ package io.brine.sls.compile;
 
 import io.brine.sls.graph.Chunk;
 import io.brine.sls.graph.Origin;
+import io.brine.sls.graph.Reference;
 import io.brine.sls.value.Dict;
 import io.brine.sls.value.Int;
 import io.brine.sls.value.None;
@@ -12,6 +13,7 @@ import io.brine.sls.value.Value;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -91,13 +93,32 @@ final class Chunks {
     low.put("fun", function);
     Origin origin = declaration.source().origin(declaration.id());
     if (names.isEmpty()) {
-      entries.add(new Entry(new Chunk(low, origin), 0));
+      entries.add(new Entry(chunk(low, origin, items), 0));
     }
     int position = 0;
     for (Value name : names) {
       Dict named = named(low, name);
-      entries.add(new Entry(new Chunk(named, origin), named.has("order") ? ++position : 0));
+      entries.add(new Entry(chunk(named, origin, items), named.has("order") ? ++position : 0));
     }
+  }
+
+  private static Chunk chunk(Dict low, Origin origin, Seq items) {
+    Map<String, List<Reference>> replaced = new HashMap<>();
+    for (Value item : items) {
+      if (item instanceof Dict arguments) {
+        arguments
+            .entries()
+            .forEach(
+                (key, value) -> {
+                  if (key.toString().endsWith("_in") && !value.equals(low.get(key))) {
+                    replaced
+                        .computeIfAbsent(key.toString(), absent -> new ArrayList<>())
+                        .addAll(Reference.listOf(value));
+                  }
+                });
+      }
+    }
+    return new Chunk(low, origin, Map.copyOf(replaced));
   }
 
   private static void set(Dict low, Value key, Value value, Set<Value> names) {

@@ -1,6 +1,8 @@
 package io.brine.sls.graph;
 
 import io.brine.sls.value.Dict;
+import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /** One call of a state function, which Salt calls a low chunk. */
@@ -60,6 +62,7 @@ public final class Chunk {
 
   private final Dict low;
   private final Origin origin;
+  private final Map<String, List<Reference>> replaced;
   private final String module;
   private final String id;
   private final String name;
@@ -70,6 +73,12 @@ public final class Chunk {
    * afterwards.
    */
   public Chunk(Dict low, Origin origin) {
+    this(low, origin, Map.of());
+  }
+
+  /** With the references, by keyword, that a later use of the keyword has replaced in the data. */
+  public Chunk(Dict low, Origin origin, Map<String, List<Reference>> replaced) {
+    this.replaced = replaced;
     this.low = low;
     this.origin = origin;
     this.module = low.text("state", "");
@@ -81,6 +90,10 @@ public final class Chunk {
   /** All of the chunk, as {@code state.show_low_sls} prints it. Copy it before changing it. */
   public Dict low() {
     return low;
+  }
+
+  List<Reference> replaced(String keyword) {
+    return replaced.getOrDefault(keyword, List.of());
   }
 
   public Origin origin() {

@@ -10,6 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * Turns the requisites written in chunks into edges. Each distinct reference becomes one group, and
@@ -97,6 +98,14 @@ final class Resolver {
         : Reference.listOf(written);
   }
 
+  /** As in Salt, each use of an inverse counts, and only the last of any other requisite. */
+  private List<Reference> inverseReferences(Node node, String keyword) {
+    List<Reference> earlier = node.chunk().replaced(keyword);
+    return earlier.isEmpty() || state.disabledRequisites().contains(keyword)
+        ? references(node, keyword)
+        : Stream.concat(earlier.stream(), references(node, keyword).stream()).toList();
+  }
+
   private void resolveOwn(Node node) {
     Map<Requisite, List<Reference>> missing = new EnumMap<>(Requisite.class);
     for (Requisite kind : KINDS) {
@@ -119,7 +128,7 @@ final class Resolver {
 
   private void resolveInverses(Node node) {
     for (Map.Entry<Requisite, String> inverse : INVERSES.entrySet()) {
-      for (Reference reference : references(node, inverse.getValue())) {
+      for (Reference reference : inverseReferences(node, inverse.getValue())) {
         Group targets = inverseTargets(reference);
         if (!targets.members().isEmpty()) {
           declare(inverse.getKey(), targets, node);
