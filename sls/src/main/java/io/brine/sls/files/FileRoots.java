@@ -46,6 +46,11 @@ public final class FileRoots implements FileSource {
   }
 
   @Override
+  public boolean hasDynamicRoot() {
+    return roots.containsKey(ANY_ENVIRONMENT);
+  }
+
+  @Override
   public Optional<Path> find(String saltenv, String path) {
     for (Path root : rootsOf(saltenv)) {
       Path file = inside(root, path);

@@ -13,6 +13,11 @@ import java.util.Optional;
 public interface FileSource extends TemplateSource {
   List<String> environments();
 
+  /** Whether it has the root {@code __env__}, for the environments that are not listed. */
+  default boolean hasDynamicRoot() {
+    return false;
+  }
+
   /** A local file with that content: the original, or a cached copy. Callers only read it. */
   Optional<Path> find(String saltenv, String path);
 

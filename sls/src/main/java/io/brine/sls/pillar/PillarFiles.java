@@ -62,7 +62,7 @@ final class PillarFiles {
   private final boolean includesOverride;
   private final Consumer<String> errors;
   private final BiConsumer<String, BrineException> renderErrors;
-  private final Map<Seq, Dict> rendered = new HashMap<>();
+  private final Map<Seq, Dict> ownKeys = new HashMap<>();
   private final List<String> chain = new ArrayList<>();
 
   /**
@@ -93,11 +93,13 @@ final class PillarFiles {
     return pillar;
   }
 
+  /** As in Salt, a file's own includes are followed once, so that they undo no later override. */
+  private Dict include(Rendering file) {
+    Dict known = ownKeys.get(file.key());
+    return known != null ? known : load(file, false);
+  }
+
   private Dict load(Rendering file, boolean optional) {
-    Dict known = rendered.get(file.key());
-    if (known != null) {
-      return known;
-    }
     try {
       Optional<Template> template = tree.find(file.saltenv(), file.sls());
       if (template.isPresent()) {
@@ -124,8 +126,7 @@ final class PillarFiles {
     }
     Dict own = content.copy();
     Value includes = own.remove("include");
-    // A file that comes to include itself gets its own keys.
-    rendered.put(file.key(), own);
+    ownKeys.put(file.key(), own);
     if (includes == null) {
       return own;
     }
@@ -142,9 +143,7 @@ final class PillarFiles {
     }
     chain.add(file.sls());
     try {
-      Dict whole = withIncludes(own, items, template);
-      rendered.put(file.key(), whole);
-      return whole;
+      return withIncludes(own, items, template);
     } finally {
       chain.remove(chain.size() - 1);
     }
@@ -155,7 +154,7 @@ final class PillarFiles {
     for (Value item : items) {
       Include include = Include.of(item);
       for (String sls : resolve(include.name(), includer)) {
-        Dict data = load(new Rendering(includer.saltenv(), sls, include.defaults()), false);
+        Dict data = include(new Rendering(includer.saltenv(), sls, include.defaults()));
         whole = merger.into(whole, include.nest(data));
       }
     }

@@ -7,6 +7,7 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** Finds the SLS that the top files of a pillar tree give a minion. */
 public final class PillarTop {
@@ -21,10 +22,12 @@ public final class PillarTop {
    */
   public static List<Match> match(SlsTree tree, Dict opts, Minion minion) {
     String only = opts.text("pillarenv", "");
+    List<String> served = served(tree, opts);
     Map<String, Map<String, TopEntry>> sections = new LinkedHashMap<>();
-    for (String saltenv : environments(tree, opts)) {
+    for (String saltenv : withTopFiles(served, opts)) {
       for (TopEntry entry : TopFile.read(tree, saltenv, opts)) {
-        if (only.isEmpty() || only.equals(entry.saltenv())) {
+        boolean exists = !tree.hasDynamicRoot() || served.contains(entry.saltenv());
+        if (exists && (only.isEmpty() || only.equals(entry.saltenv()))) {
           sections
               .computeIfAbsent(entry.saltenv(), absent -> new LinkedHashMap<>())
               .put(entry.expression(), entry);
@@ -50,12 +53,25 @@ public final class PillarTop {
     return List.copyOf(matches.values());
   }
 
-  private static List<String> environments(SlsTree tree, Dict opts) {
+  /** The root {@code __env__} stands for one environment: the one that is asked for. */
+  private static List<String> served(SlsTree tree, Dict opts) {
+    if (!tree.hasDynamicRoot()) {
+      return tree.environments();
+    }
+    String asked =
+        opts.flag("pillarenv") ? opts.text("pillarenv", "") : opts.text("saltenv", "base");
+    return Stream.concat(tree.namedEnvironments().stream(), Stream.of(asked))
+        .distinct()
+        .sorted(Comparator.comparing(saltenv -> !saltenv.equals("base")))
+        .toList();
+  }
+
+  private static List<String> withTopFiles(List<String> served, Dict opts) {
     if (opts.flag("pillarenv")) {
       return List.of(opts.text("pillarenv", ""));
     }
     boolean unmerged = opts.text("pillar_source_merging_strategy", "").equals("none");
-    return unmerged ? List.of(opts.text("saltenv", "base")) : tree.environments();
+    return unmerged ? List.of(opts.text("saltenv", "base")) : served;
   }
 
   private static long order(TopEntry entry) {

@@ -35,6 +35,15 @@ public final class SlsTree {
     this.variables = variables;
   }
 
+  /** Those that the roots name, which leaves out what only {@code __env__} serves. */
+  List<String> namedEnvironments() {
+    return environments().stream().filter(files.environments()::contains).toList();
+  }
+
+  boolean hasDynamicRoot() {
+    return files.hasDynamicRoot();
+  }
+
   /** With {@code base} first, whether or not it exists. */
   public List<String> environments() {
     List<String> environments = new ArrayList<>(List.of("base"));
@@ -45,8 +54,7 @@ public final class SlsTree {
   }
 
   public boolean hasEnvironment(String saltenv) {
-    List<String> known = files.environments();
-    return known.contains(saltenv) || known.contains("__env__");
+    return files.environments().contains(saltenv) || files.hasDynamicRoot();
   }
 
   /** Every SLS of an environment, sorted. */

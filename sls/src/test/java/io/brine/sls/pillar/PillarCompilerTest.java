@@ -2,9 +2,14 @@ package io.brine.sls.pillar;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.brine.sls.files.FileRoots;
+import io.brine.sls.render.Functions;
+import io.brine.sls.render.Renderer;
 import io.brine.sls.top.SlsTree;
 import io.brine.sls.top.Trees;
 import io.brine.sls.value.Dict;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -72,6 +77,42 @@ class PillarCompilerTest {
         ann: 1
         """))
         .isEqualTo(Trees.dict("{who: " + winner + ", a: {b: {ann: 1}}}"));
+  }
+
+  @Test
+  void aFileThatIsIncludedAgainGivesOnlyItsOwnKeys() {
+    assertThat(
+            compile(
+                "{}",
+                """
+        -- base/top.sls
+        base: {'*': [a, b]}
+        -- base/base.sls
+        x: 1
+        -- base/common.sls
+        {include: [base], y: 1}
+        -- base/a.sls
+        {include: [common], x: 2}
+        -- base/b.sls
+        include: [common, common: {key: k}]
+        """))
+        .isEqualTo(Trees.dict("{x: 2, y: 1, k: {y: 1}}"));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"'{}', base", "'saltenv: dev', dev", "'{saltenv: dev, pillarenv: qa}', qa"})
+  void theDynamicRootServesOneEnvironment(String opts, String expected) throws IOException {
+    Files.writeString(
+        directory.resolve("top.sls"), "{base: {'*': [a]}, dev: {'*': [a]}, qa: {'*': [a]}}");
+    Files.writeString(directory.resolve("a.sls"), "{{ saltenv }}: 1");
+    FileRoots files = new FileRoots(Map.of("__env__", List.of(directory)));
+    SlsTree tree = new SlsTree(files, new Renderer(files, Functions.NONE, new Dict()), new Dict());
+
+    Dict pillar =
+        new PillarCompiler(Trees.dict(opts), Map.of(), log::add)
+            .compile("web1", new Dict(), soFar -> tree);
+
+    assertThat(pillar.keys()).containsExactly(expected);
   }
 
   @Test
