@@ -12,6 +12,7 @@ import io.brine.sls.value.Bool;
 import io.brine.sls.value.Dict;
 import io.brine.sls.value.Seq;
 import io.brine.sls.value.Value;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -31,6 +32,15 @@ record Session(JobContext job, RunOptions options) {
   /** Marks a run that overlaps others, so that the runs nested in it do too. */
   private static final String CONCURRENT = "__concurrent";
 
+  private static final class BrokenPillarException extends RuntimeException {
+    private final List<String> messages =
+        new ArrayList<>(List.of("Pillar failed to render with the following messages:"));
+
+    BrokenPillarException(List<String> errors) {
+      messages.addAll(errors);
+    }
+  }
+
   /** Does work that changes the host, in the host's state turn. */
   static Value inTurn(JobContext job, RunOptions options, Function<Session, Value> work) {
     if (options.get("concurrent").truthy() || job.opts().flag(CONCURRENT)) {
@@ -46,17 +56,22 @@ record Session(JobContext job, RunOptions options) {
   /** Does work that only looks, and so need not wait. */
   static Value open(JobContext job, RunOptions options, Function<Session, Value> work) {
     JobContext view = options.applyTo(job);
-    if (view.pillar().get("_errors") instanceof Seq errors
-        && !errors.isEmpty()
-        && !options.get("force").truthy()) {
-      Seq messages = Seq.of(Value.of("Pillar failed to render with the following messages:"));
-      messages.items().addAll(errors.items());
-      return refuse(job, PILLAR_FAILURE, messages.strings());
-    }
     try {
-      return work.apply(new Session(view, options));
+      Session session = new Session(view, options);
+      session.checkPillar();
+      return work.apply(session);
+    } catch (BrokenPillarException broken) {
+      return refuse(job, PILLAR_FAILURE, broken.messages);
     } catch (CompileException faults) {
       return refuse(job, COMPILE_ERROR, faults.errors());
+    }
+  }
+
+  private void checkPillar() {
+    if (job.pillar().get("_errors") instanceof Seq errors
+        && !errors.isEmpty()
+        && !options.get("force").truthy()) {
+      throw new BrokenPillarException(errors.strings());
     }
   }
 
@@ -85,6 +100,7 @@ record Session(JobContext job, RunOptions options) {
     }
     Sync.refreshGrains(job);
     job.replacePillar(RunOptions.compilePillar(job));
+    checkPillar();
     return true;
   }
 

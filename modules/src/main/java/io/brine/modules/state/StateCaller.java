@@ -238,7 +238,11 @@ public final class StateCaller {
         job.reloadGrains();
       }
       if (chunk.low().flag("reload_pillar")) {
-        job.replacePillar(RunOptions.compilePillar(job));
+        Dict pillar = RunOptions.compilePillar(job);
+        if (pillar.flag("_errors") && !job.pillar().flag("_errors")) {
+          throw new BrineException("the pillar has errors: " + pillar.get("_errors"));
+        }
+        job.replacePillar(pillar);
       }
       return result;
     } catch (BrineException fault) {

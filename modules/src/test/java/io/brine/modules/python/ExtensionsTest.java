@@ -9,6 +9,7 @@ import io.brine.sls.value.None;
 import io.brine.sls.value.Value;
 import io.brine.sls.yaml.Yaml;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -40,6 +41,36 @@ class ExtensionsTest {
             .filter(tag -> tag.contains("_|-" + id + "_|-"))
             .findFirst()
             .orElseThrow());
+  }
+
+  @Test
+  void aReloadedPillarThatIsBrokenIsNotTaken() throws IOException {
+    Path top = Files.createDirectories(directory.resolve("pillar")).resolve("top.sls");
+    Files.writeString(top, "base: {'*': [word]}");
+    Files.writeString(top.resolveSibling("word.sls"), "word: kept");
+    tree.file(
+        "app.sls",
+        """
+        %s: {file.absent: [reload_pillar: true]}
+        check: {test.check_pillar: [present: word]}
+        """
+            .formatted(top.resolveSibling("word.sls")));
+
+    Value results = tree.host().call("state.apply", "app");
+
+    assertThat(stateOf(results, "check").flag("result")).isTrue();
+    assertThat(results.toString()).contains("Could not reload: the pillar has errors");
+  }
+
+  @Test
+  void aHighstateStopsIfNewGrainsBreakThePillar() throws IOException {
+    Path pillar = Files.createDirectories(directory.resolve("pillar"));
+    Files.writeString(pillar.resolve("top.sls"), "base: {'G@room:attic': [absent]}");
+    tree.file("top.sls", "base: {'*': [first]}")
+        .file("first.sls", "first: test.nop")
+        .file("_grains/place.py", "def room():\n    return {'room': 'attic'}\n");
+
+    assertThat(tree.host().run("state.highstate").retcode()).isEqualTo(5);
   }
 
   @Test
