@@ -7,6 +7,7 @@ import io.brine.modules.api.JobContext;
 import io.brine.modules.process.Platform;
 import io.brine.sls.BrineException;
 import io.brine.sls.value.Dict;
+import io.brine.sls.value.TaggedJson;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -40,6 +41,19 @@ final class Helper {
   private @Nullable String failure;
   private volatile boolean oversized;
   private volatile boolean usable = true;
+
+  private @Nullable Deadline deadline;
+
+  /** A limit of zero is none. */
+  record Deadline(long started, Duration limit) {
+    static Deadline after(Duration limit) {
+      return new Deadline(System.nanoTime(), limit);
+    }
+
+    boolean hasPassed() {
+      return !limit.isZero() && System.nanoTime() - started > limit.toNanos();
+    }
+  }
 
   private Helper(Process process) {
     this.process = process;
@@ -75,8 +89,17 @@ final class Helper {
     usable = false;
   }
 
+  @Nullable Deadline deadline() {
+    return deadline;
+  }
+
+  /** It holds for every wait from now on, also for those of nested calls. */
+  void setDeadline(@Nullable Deadline deadline) {
+    this.deadline = deadline;
+  }
+
   void send(Dict message) {
-    byte[] line = Wire.write(message);
+    byte[] line = (TaggedJson.write(message) + "\n").getBytes(UTF_8);
     try {
       process.getOutputStream().write(line);
       process.getOutputStream().flush();
@@ -89,26 +112,31 @@ final class Helper {
    * Waits for the next message; a limit of zero is none. The helper is of no use after a failure.
    */
   Dict receive(JobContext job, Duration limit) {
-    long started = System.nanoTime();
+    Deadline silence = Deadline.after(limit);
     try {
       while (true) {
+        check(deadline);
         boolean alive = process.isAlive();
         String line = inbox.poll(LOOK_MILLIS, TimeUnit.MILLISECONDS);
         job.checkCancelled();
         if (line != null && !line.equals(END)) {
-          return Wire.read(line);
+          return TaggedJson.parse(line);
         }
         if (line != null || !alive) {
           throw fail(lastWords());
         }
-        if (!limit.isZero() && System.nanoTime() - started > limit.toNanos()) {
-          throw fail(
-              "Python gave no answer in %d seconds, and was ended".formatted(limit.toSeconds()));
-        }
+        check(silence);
       }
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw new CancelledException("The job was interrupted");
+    }
+  }
+
+  private void check(@Nullable Deadline due) {
+    if (due != null && due.hasPassed()) {
+      throw fail(
+          "Python gave no answer in %d seconds, and was ended".formatted(due.limit().toSeconds()));
     }
   }
 

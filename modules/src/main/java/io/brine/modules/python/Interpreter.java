@@ -2,6 +2,7 @@ package io.brine.modules.python;
 
 import io.brine.modules.api.JobContext;
 import io.brine.sls.config.Durations;
+import io.brine.sls.value.Bool;
 import io.brine.sls.value.Dict;
 import io.brine.sls.value.Int;
 import io.brine.sls.value.None;
@@ -13,6 +14,12 @@ import java.util.function.Supplier;
 final class Interpreter {
   /** For what a host waits on before it can work: loading a file, and reading grains. */
   static final Duration BRIEF = Duration.ofSeconds(30);
+
+  /** An option: {@code python_timeout} counts the whole call, and not each silence in it. */
+  static final String WHOLE_CALL = "__python_whole_call";
+
+  /** An option: the job must see nothing that another has left in a module. */
+  static final String ISOLATED = "__python_isolated";
 
   private final Helpers helpers;
   private final Supplier<Dict> utils;
@@ -26,12 +33,13 @@ final class Interpreter {
             Durations.parse(opts.text("python_idle_timeout", "60")));
   }
 
-  /** The job, with at most this long for each stretch of Python. */
+  /** The job, with at most this long for each call of Python. */
   static JobContext within(JobContext job, Duration limit) {
     Duration own = timeout(job);
+    JobContext view = job.withOption(WHOLE_CALL, Bool.TRUE);
     return !own.isZero() && own.compareTo(limit) < 0
-        ? job
-        : job.withOption("python_timeout", Value.of(limit.toSeconds()));
+        ? view
+        : view.withOption("python_timeout", Value.of(limit.toSeconds()));
   }
 
   private static Duration timeout(JobContext job) {
@@ -55,6 +63,7 @@ final class Interpreter {
             .put("details", details)
             .put("utils", utils.get())
             .put("environment", environment)
+            .put("isolated", job.opts().flag(ISOLATED))
             .put("log_level", Callbacks.logLevel());
     Dict reply =
         helpers.lend(
@@ -79,6 +88,10 @@ final class Interpreter {
   private static Dict converse(Helper helper, JobContext job, Dict request) {
     Callbacks callbacks = new Callbacks(job);
     Duration limit = timeout(job);
+    Helper.Deadline outer = helper.deadline();
+    if (outer == null && job.opts().flag(WHOLE_CALL)) {
+      helper.setDeadline(Helper.Deadline.after(limit));
+    }
     boolean inStep = false;
     try {
       helper.send(request);
@@ -93,6 +106,7 @@ final class Interpreter {
       inStep = true;
       return message;
     } finally {
+      helper.setDeadline(outer);
       if (!inStep) {
         helper.kill();
       }

@@ -8,6 +8,7 @@ import io.brine.sls.value.Dict;
 import io.brine.sls.value.Seq;
 import io.brine.sls.value.Value;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
@@ -40,6 +41,17 @@ public final class Python implements FunctionSource {
   public Python(Dict opts, Supplier<JobContext> loadingJobs) {
     this.opts = opts;
     this.loadingJobs = loadingJobs;
+  }
+
+  /**
+   * A copy of the options, for jobs that take turns in one pool on behalf of different minions.
+   * Each finds the extensions freshly loaded, and each of its calls has this long in all.
+   */
+  public static Dict shared(Dict opts, Duration limit) {
+    return opts.copy()
+        .put("python_timeout", Value.of(limit.toSeconds()))
+        .put(Interpreter.WHOLE_CALL, true)
+        .put(Interpreter.ISOLATED, true);
   }
 
   @Override

@@ -69,6 +69,25 @@ class HelperTest {
   }
 
   @Test
+  void loadingHasOneDeadlineHoweverMuchItLogs() throws IOException {
+    tree =
+        Tree.in(directory, "python_timeout: 1")
+            .file(
+                "_modules/chatty.py",
+                """
+        import logging, time
+        for _ in range(15):
+            logging.getLogger(__name__).warning("Still here")
+            time.sleep(0.2)
+        def run():
+            return "loaded"
+        """);
+
+    assertThat(tree.synced().run("chatty.run").value().toString())
+        .contains("no answer in 1 seconds");
+  }
+
+  @Test
   void aCrashAHangAndACancellationEachFailOneJob() throws IOException {
     TestHost host = host();
     CompletableFuture<CallResult> bystander = startWaiting(host.newJob(), "bystander");

@@ -2,7 +2,9 @@ package io.brine.modules.python;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.brine.sls.value.TaggedJson;
 import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Stream;
@@ -31,7 +33,8 @@ class PythonSourcesTest {
         """;
     Process python = new ProcessBuilder("python3", "-c", check).redirectErrorStream(true).start();
     try (OutputStream in = python.getOutputStream()) {
-      in.write(Wire.write(Sources.modules().put("boot.py", Sources.boot())));
+      String sources = TaggedJson.write(Sources.modules().put("boot.py", Sources.boot()));
+      in.write((sources + "\n").getBytes(StandardCharsets.UTF_8));
     }
     assertThat(python.getInputStream()).isEmpty();
     assertThat(python.waitFor()).isZero();

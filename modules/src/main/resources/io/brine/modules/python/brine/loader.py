@@ -7,7 +7,7 @@ import os
 import sys
 from collections.abc import Mapping
 from types import ModuleType
-from typing import Any, Callable, Dict, Iterator, List, NamedTuple, Tuple
+from typing import Any, Callable, Dict, Iterator, List, NamedTuple, Set, Tuple
 
 from brine import dunders
 
@@ -61,11 +61,27 @@ class Utils(Mapping):
 UTILS = Utils()
 _loaded: Dict[Tuple[str, int], Extension] = {}
 _loading: List[str] = []
+_directories: Set[str] = set()
 
 
 def use_utils(files: Dict[str, str], directories: List[str]) -> None:
     UTILS.files = files
+    _directories.update(directories)
     sys.path.extend(directory for directory in directories if directory not in sys.path)
+
+
+def forget() -> None:
+    """Drops the extensions and what they imported of each other. Libraries stay."""
+    _loaded.clear()
+    roots = tuple(os.path.join(directory, "") for directory in _directories)
+    for name in [name for name, module in list(sys.modules.items()) if _lies_in(module, roots)]:
+        del sys.modules[name]
+
+
+def _lies_in(module: Any, roots: Tuple[str, ...]) -> bool:
+    members = getattr(module, "__dict__", {})
+    places = [members["__file__"]] if members.get("__file__") else members.get("__path__") or ()
+    return any(str(place).startswith(roots) for place in places)
 
 
 def globals_for(kind: str) -> Dict[str, Any]:
@@ -107,6 +123,7 @@ def _execute(kind: str, path: str) -> ModuleType:
         code = compile(file.read(), path, "exec")
     # Last, so that a neighbour can be imported but cannot hide a library.
     sys.path.append(directory)
+    _directories.add(directory)
     try:
         exec(code, vars(module))
     finally:

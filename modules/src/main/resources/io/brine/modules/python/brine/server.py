@@ -33,6 +33,7 @@ class Server:
     def run(self) -> None:
         home = os.open(".", getattr(os, "O_PATH", os.O_RDONLY))
         umask = os.umask(0o077)
+        tenant = None
         while True:
             # What one job did to the process must not reach the next.
             os.umask(umask)
@@ -42,6 +43,9 @@ class Server:
             if request["environment"] != os.environ:
                 os.environ.clear()
                 os.environ.update(request["environment"])
+            if request["isolated"] and request["context"]["key"] != tenant:
+                tenant = request["context"]["key"]
+                loader.forget()
             self._serve(request)
 
     def _serve(self, request: wire.Message) -> None:
