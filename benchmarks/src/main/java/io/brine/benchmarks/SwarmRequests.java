@@ -4,6 +4,7 @@ import io.brine.bus.protocol.MasterClient;
 import io.brine.bus.protocol.Protocol;
 import io.brine.sls.value.Dict;
 import io.brine.sls.value.Json;
+import io.brine.sls.value.TaggedJson;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -66,7 +67,7 @@ final class SwarmRequests {
   /** The request carries the grains, which the master keeps with the pillar. */
   private static void fetchPillar(String id, MasterClient client) {
     Protocol.PillarQuery query = new Protocol.PillarQuery(grains(id), "", "", "{}", true);
-    Dict pillar = Json.parseDict(client.call(Protocol.PILLAR, query).json());
+    Dict pillar = TaggedJson.parse(client.call(Protocol.PILLAR, query).json());
     if (!pillar.text("name", "").equals(id)) {
       throw new IllegalStateException(id + " got the pillar " + pillar);
     }

@@ -25,13 +25,50 @@ class MinionIT {
           .file(
               "note.sls",
               "log: {local.cmd.run: [{tgt: web1}, {arg: ['echo {{ tag }} >> @ROOT@/scratch/notes']}]}")
-          .file("pillar/top.sls", "base: {web1: [word]}")
+          .file("pillar/top.sls", "base: {web1: [word, odd]}")
+          .file(
+              "pillar/odd.sls",
+              """
+    {% do salt['cmd.shell']('while test -e @ROOT@/scratch/stall; do sleep 0.1; done') %}
+    keytab: !!binary /wD+
+    vlans: {10: a}
+    asked: {{ opts.saltenv or 'nothing' }}
+    """)
+          .file(
+              "states/odd.sls",
+              """
+    @ROOT@/scratch/keytab: {file.managed: [contents_pillar: keytab]}
+    @ROOT@/scratch/vlan: {file.managed: [contents: {{ pillar.vlans[10] }} {{ pillar.asked }}]}
+    """)
           .file("pillar/word.sls", "word: cached")
           .file(
               "states/tick/init.sls",
               "tick: {cmd.script: [{source: 'salt://tick/tick.sh'}, {args: {{ pillar.word }} }]}")
           .file("states/tick/tick.sh", "#!/bin/sh\necho $1 >> @ROOT@/scratch/ticks\n")
           .file("states/say.sls", "say: {cmd.run: [{name: {{ pillar.line | json }} }]}");
+
+  @Test
+  void thePillarKeepsItsTypesAndFollowsTheSaltenvOfARun() throws Exception {
+    run("state.apply", "odd", "saltenv=base");
+
+    assertThat(scratch("keytab")).hasBinaryContent(new byte[] {-1, 0, -2});
+    assertThat(lines("vlan")).containsExactly("a base");
+  }
+
+  @Test
+  void aMinionTakesJobsOnItsCachedPillarWhileTheNewOneIsSlow() throws Exception {
+    FLEET.daemon("web1").stop();
+    FLEET.file("scratch/stall", "");
+    FLEET.file("pillar/word.sls", "{word: cached, late: arrived}");
+    try {
+      FLEET.launch("web1");
+      FLEET.awaitReady("web1");
+      assertThat(run("pillar.get", "word").text("web1", "")).isEqualTo("cached");
+    } finally {
+      Files.delete(scratch("stall"));
+    }
+    until(() -> run("pillar.get", "late").text("web1", "").equals("arrived"));
+  }
 
   @Test
   void schedulesRunFromTheCachesAndEventsWaitWhileTheMasterIsAway() throws Exception {

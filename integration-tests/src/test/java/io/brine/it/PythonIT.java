@@ -62,7 +62,21 @@ class PythonIT {
                   said = salt.client.LocalClient().cmd("G@rack:r7", "greeting.say", ["runner"], tgt_type="compound")
                   return [said, __salt__["test.arg"](1)["args"]]
               """)
-          .file("pillar/top.sls", "base: {'*': [line]}")
+          .file("states/_utils/notebook.py", "SEEN = []\n")
+          .file(
+              "states/_modules/memo.py",
+              """
+        import notebook
+        SEEN = []
+        def seen():
+            SEEN.append(__opts__["id"])
+            notebook.SEEN.append(__opts__["id"])
+            return SEEN + notebook.SEEN
+        """)
+          .file(
+              "pillar/memo.sls",
+              "{% do salt['memo.seen']() %}seen: {{ salt['memo.seen']() | json }}")
+          .file("pillar/top.sls", "base: {'web*': [line], 'memo*': [memo]}")
           .file(
               "pillar/line.sls",
               """
@@ -70,6 +84,17 @@ class PythonIT {
               def run():
                   return {"line": __salt__["greeting.say"]("pillar") if "greeting.say" in __salt__ else ""}
               """);
+
+  @Test
+  void eachPillarStartsWithFreshModules() {
+    FLEET.runner("saltutil.sync_modules").ok();
+    FLEET.runner("saltutil.sync_utils").ok();
+
+    FLEET.runner("pillar.show_pillar", "memo1").ok();
+
+    assertThat(FLEET.runner("pillar.show_pillar", "memo2").ok().dict().text("seen", ""))
+        .isEqualTo("['memo2', 'memo2', 'memo2', 'memo2']");
+  }
 
   @Test
   void extensionsRunOnTheMinionAndOnTheMaster() {
@@ -89,7 +114,7 @@ class PythonIT {
                 .dict("summary")
                 .dict("extensions")
                 .text("ready", ""))
-        .isEqualTo("5");
+        .isEqualTo("7");
 
     assertThat(FLEET.cli("web01", "greeting.crash").out()).contains("status 4");
     Finished greeted = FLEET.runner("fleet.greet", "--out=json");

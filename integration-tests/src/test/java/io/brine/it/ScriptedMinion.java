@@ -14,7 +14,7 @@ import io.brine.schemas.ReportKind;
 import io.brine.schemas.Result;
 import io.brine.schemas.SignedOrder;
 import io.brine.sls.value.Dict;
-import io.brine.sls.value.Json;
+import io.brine.sls.value.TaggedJson;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.util.List;
@@ -48,7 +48,7 @@ record ScriptedMinion(String id, Path keyDirectory, MasterClient client) {
   }
 
   Dict refreshPillar(String grains) {
-    return Json.parseDict(
+    return TaggedJson.parse(
         call(Protocol.PILLAR, new Protocol.PillarQuery(grains, "", "", "", true)).json());
   }
 

@@ -11,9 +11,11 @@ import io.brine.minion.jobs.Workshop;
 import io.brine.minion.jobs.Workspace;
 import io.brine.minion.link.Connection;
 import io.brine.minion.link.DirectEvents;
+import io.brine.minion.link.Errand;
 import io.brine.minion.link.FileCache;
 import io.brine.minion.link.LinkSettings;
 import io.brine.minion.link.Master;
+import io.brine.minion.link.RemotePillar;
 import io.brine.modules.host.MinionConfig;
 import io.brine.sls.BrineException;
 import io.brine.sls.config.Config;
@@ -42,6 +44,9 @@ public final class Minion implements AutoCloseable {
   /** A minion that knows its master waits this long for it before it works from its caches. */
   private static final Duration OFFLINE_AFTER = Duration.ofSeconds(5);
 
+  /** After a start, jobs wait this long for the pillar, so that they seldom meet a cached one. */
+  private static final Duration FIRST_PILLAR_WAIT = Duration.ofSeconds(10);
+
   /** After this long without a job, the heap is collected so that the JVM gives memory back. */
   private static final Duration IDLE_AFTER = Duration.ofSeconds(4);
 
@@ -57,10 +62,12 @@ public final class Minion implements AutoCloseable {
   private final Workshop workshop;
   private final Routine routine;
   private final Optional<Connection> connection;
+  private final Optional<Errand> pillarRefresh;
   private final ScheduledThreadPoolExecutor upkeep = Threads.timer("upkeep");
   private final CountDownLatch ended = new CountDownLatch(1);
   private volatile @Nullable BrineException failure;
-  private volatile boolean announced;
+  private volatile boolean everConnected;
+  private boolean announced;
   private boolean closed;
   private long collectedFor;
 
@@ -77,6 +84,10 @@ public final class Minion implements AutoCloseable {
     machine = new Machine(config, workspace, master, uplink.map(Uplink::events), new Requests());
     workshop = new Workshop(machine.host(), machine.table(), machine.turns());
     routine = new Routine(machine, workshop, uplink.map(Uplink::events), settings.slots());
+    pillarRefresh =
+        settings
+            .link()
+            .map(link -> new Errand("Fetching the pillar", link, this::takePillarAndBegin));
     connection =
         uplink.map(
             link ->
@@ -134,6 +145,7 @@ public final class Minion implements AutoCloseable {
     }
     closed = true;
     connection.ifPresent(Connection::stop);
+    pillarRefresh.ifPresent(Errand::stop);
     routine.stop();
     upkeep.shutdown();
     workshop.stop(settings.shutdownGrace());
@@ -176,12 +188,36 @@ public final class Minion implements AutoCloseable {
   /** A minion that has never had a session waits for one: its first highstate needs the master. */
   private void beginOffline() {
     Optional<Dict> options = SharedFiles.read(optionsFile());
-    if (!announced && options.isPresent()) {
+    if (!everConnected && options.isPresent()) {
       workshop.follow(options.get());
-      if (machine.remotePillar().map(pillar -> pillar.prime(machine.host())).orElse(true)) {
-        routine.pillarArrived();
+      try {
+        takePillar();
+      } catch (BrineException e) {
+        takeCachedPillar();
       }
       routine.start();
+    }
+  }
+
+  private boolean takeCachedPillar() {
+    Optional<Dict> cached = machine.remotePillar().flatMap(RemotePillar::cached);
+    cached.ifPresent(
+        pillar -> {
+          machine.host().offerPillar(pillar);
+          routine.pillarArrived();
+        });
+    return cached.isPresent();
+  }
+
+  /** What reacts to the start event, and the startup states, can count on a fresh pillar. */
+  private void takePillarAndBegin() {
+    takePillar();
+    synchronized (this) {
+      if (everConnected && !announced && !closed) {
+        announced = true;
+        announce(uplink.orElseThrow());
+        beginRoutine();
+      }
     }
   }
 
@@ -219,7 +255,7 @@ public final class Minion implements AutoCloseable {
 
   private void read(Dict note) {
     switch (note.text(Notes.REQUEST, "")) {
-      case Notes.REFRESH_PILLAR -> takePillar();
+      case Notes.REFRESH_PILLAR -> pillarRefresh.ifPresentOrElse(Errand::request, this::takePillar);
       case Notes.REFRESH_GRAINS -> machine.host().refreshGrains();
       case Notes.RUN_ENTRY -> routine.run(note.text(Notes.NAME, ""));
       default ->
@@ -243,21 +279,31 @@ public final class Minion implements AutoCloseable {
   private final class Sessions implements Connection.Listener {
     @Override
     public void connected(Session session) {
-      Uplink link = uplink.orElseThrow();
       Dict options = Json.parseDict(session.options());
       workshop.follow(options);
       if (machine.remotePillar().isEmpty()) {
-        link.master().call(Protocol.GRAINS, new Protocol.Data(Json.write(machine.host().grains())));
+        sendGrains();
       }
-      takePillar();
-      if (!announced) {
-        announced = true;
-        announce(link);
-        beginRoutine();
+      boolean first = !everConnected;
+      everConnected = true;
+      Errand refresh = pillarRefresh.orElseThrow();
+      refresh.request();
+      if (first && !refresh.awaitFirst(FIRST_PILLAR_WAIT)) {
+        LOG.warn("The pillar is late; taking jobs meanwhile");
+        if (takeCachedPillar()) {
+          routine.start();
+        }
+        sendGrains();
       }
       if (!SharedFiles.read(optionsFile()).equals(Optional.of(options))) {
         SharedFiles.write(optionsFile(), options);
       }
+    }
+
+    /** They otherwise go with the request for the pillar. */
+    private void sendGrains() {
+      Protocol.Data grains = new Protocol.Data(Json.write(machine.host().grains()));
+      uplink.orElseThrow().master().call(Protocol.GRAINS, grains);
     }
 
     @Override

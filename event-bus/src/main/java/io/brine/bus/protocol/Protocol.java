@@ -58,6 +58,9 @@ public final class Protocol {
   /** A handshake costs more than most jobs, so a minion may keep an idle connection this long. */
   public static final Duration KEEP_ALIVE = Duration.ofMinutes(2);
 
+  /** How long a minion waits for an answer. */
+  public static final Duration ANSWER_WAIT = Duration.ofSeconds(60);
+
   private Protocol() {}
 
   /** A POST with its two messages. */
@@ -193,7 +196,8 @@ public final class Protocol {
   /**
    * Asks for the minion's pillar, whose errors are listed under {@code _errors}.
    *
-   * @param override a JSON object that templates see, and that is merged over the result
+   * @param override an object in tagged JSON, like the answer, that templates see, and that is
+   *     merged over the result
    * @param refresh whether this becomes the minion's pillar: the master then keeps it and the
    *     grains for targeting
    */

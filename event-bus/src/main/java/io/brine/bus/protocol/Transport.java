@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
 /** HTTPS to the first of several masters that answers. It stays with that one until it fails. */
 final class Transport {
   private static final int CONNECT_MILLIS = 5_000;
-  private static final int READ_MILLIS = 60_000;
+  private static final int READ_MILLIS = (int) Protocol.ANSWER_WAIT.toMillis();
   private static final int COMPRESS_FROM_BYTES = 64 << 10;
 
   /**

@@ -77,7 +77,9 @@ record GitPillar(List<PillarRemote> remotes, Function<Origin, Mirror> mirrors) {
     View view = remote.viewFor(asked);
     Optional<Revision> revision =
         mirrors.apply(remote.origin()).open(view, remote.fallback(), types);
-    if (revision.isEmpty() && !remote.followsMinion()) {
+    // Not every repository has a branch for each environment, but each must have its base.
+    boolean optional = remote.followsMinion() && !asked.equals("base");
+    if (revision.isEmpty() && !optional) {
       throw new BrineException(remote.origin() + " has no branch or tag '" + view.ref() + "'");
     }
     return revision;

@@ -11,6 +11,7 @@ import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.file.Files;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -45,10 +46,18 @@ final class Exchange {
   private final Response response;
   private final Callback callback;
   private final Semaphore budget;
+  private final Duration longestWait;
   private final ByteArrayOutputStream body = new ByteArrayOutputStream();
   private int reserved;
 
-  Exchange(Request request, Response response, Callback callback, Semaphore budget) {
+  /** A request that has waited longer than this for a thread is refused. */
+  Exchange(
+      Request request,
+      Response response,
+      Callback callback,
+      Semaphore budget,
+      Duration longestWait) {
+    this.longestWait = longestWait;
     this.request = request;
     this.response = response;
     this.callback = callback;
@@ -62,10 +71,16 @@ final class Exchange {
             request.demand(() -> serve(route, caller));
             return;
           }
-          route
-              .executor()
-              .execute(() -> guarded(() -> send(route.work().apply(question(route, caller)))));
+          long queued = System.nanoTime();
+          route.executor().execute(() -> guarded(() -> answer(route, caller, queued)));
         });
+  }
+
+  private void answer(Route route, Optional<Route.Caller> caller, long queued) {
+    if (System.nanoTime() - queued > longestWait.toNanos()) {
+      throw new RejectedExecutionException();
+    }
+    send(route.work().apply(question(route, caller)));
   }
 
   void fail(int status, String message) {

@@ -48,6 +48,12 @@ public final class HttpsServer implements AutoCloseable {
   private static final int ACCEPT_BACKLOG = 4096;
   private static final Duration STRANGER_IDLE = Duration.ofSeconds(30);
 
+  /**
+   * Leaves the other half for the work. An answer that comes after its minion has asked again is
+   * wasted, and a queue of those would never shrink.
+   */
+  private static final Duration LONGEST_WAIT = Protocol.ANSWER_WAIT.dividedBy(2);
+
   private final Server server = new Server(threads());
   private final ConnectionBudget descriptors = ConnectionBudget.ofThisProcess();
   private final NetworkConnectionLimit connections =
@@ -171,7 +177,7 @@ public final class HttpsServer implements AutoCloseable {
   private final class Dispatcher extends Handler.Abstract {
     @Override
     public boolean handle(Request request, Response response, Callback callback) {
-      Exchange exchange = new Exchange(request, response, callback, budget);
+      Exchange exchange = new Exchange(request, response, callback, budget, LONGEST_WAIT);
 
       String path = request.getHttpURI().getPath();
       Optional<Route> route = path.startsWith("/v1/") ? minionRoutes.find(path) : registryRoute;

@@ -21,6 +21,7 @@ import io.brine.master.pillar.Pillars;
 import io.brine.master.trust.Identity;
 import io.brine.master.trust.Unsealer;
 import io.brine.sls.value.Json;
+import io.brine.sls.value.TaggedJson;
 import java.net.HttpURLConnection;
 import java.util.HashMap;
 import java.util.Map;
@@ -135,7 +136,8 @@ public final class MinionRoutes {
         Protocol.PILLAR,
         DATA_BYTES,
         rendering,
-        (minion, query) -> new Data(Json.write(master.pillars().compile(minion.name(), query))));
+        (minion, query) ->
+            new Data(TaggedJson.write(master.pillars().compile(minion.name(), query))));
     add(
         Protocol.SPENT,
         QUERY_BYTES,

@@ -3,6 +3,7 @@ package io.brine.master.orchestration;
 import io.brine.master.request.Options;
 import io.brine.modules.api.Host;
 import io.brine.modules.api.JobContext;
+import io.brine.modules.api.PillarSource.Environments;
 import io.brine.schemas.Cause;
 import io.brine.sls.graph.CompileException;
 import io.brine.sls.pillar.PillarCompiler;
@@ -52,11 +53,12 @@ public final class MasterJobs {
   public JobContext withPillar(String jid, Cause cause, Options run) {
     JobContext job = job(jid, cause);
     String pillarenv = run.text("pillarenv", job.opts().text("pillarenv", ""));
+    String saltenv = run.text("saltenv", job.opts().text("saltenv", ""));
     Dict override = run.mapping("pillar");
     Dict pillar =
         job.host()
             .pillarSource()
-            .compile(job.host(), pillarenv.isEmpty() ? null : pillarenv, override);
+            .compile(job.host(), new Environments(saltenv, pillarenv), override);
     if (pillar.get("_errors") instanceof Seq errors && !errors.isEmpty()) {
       throw new CompileException(
           Stream.concat(

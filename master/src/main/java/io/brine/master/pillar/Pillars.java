@@ -4,6 +4,7 @@ import io.brine.bus.protocol.Protocol;
 import io.brine.master.fleet.Fleet;
 import io.brine.modules.api.FunctionSource;
 import io.brine.modules.api.Host;
+import io.brine.modules.api.PillarSource.Environments;
 import io.brine.modules.host.LocalHost;
 import io.brine.modules.host.MinionConfig;
 import io.brine.modules.pillar.PillarTree;
@@ -12,8 +13,8 @@ import io.brine.modules.state.MasterTops;
 import io.brine.sls.pillar.PillarCompiler;
 import io.brine.sls.value.Dict;
 import io.brine.sls.value.Json;
+import io.brine.sls.value.TaggedJson;
 import java.time.Duration;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Compiles a minion's pillar. Its templates run on the master, and see the minion's ID and grains.
@@ -23,7 +24,7 @@ public final class Pillars {
   private static final Duration RENDER_BUDGET = Duration.ofSeconds(30);
 
   /** Pillar has few threads, which Python that hangs must not keep. */
-  private static final int PYTHON_SECONDS = 60;
+  private static final Duration PYTHON_LIMIT = Duration.ofSeconds(60);
 
   private final MinionConfig master;
   private final FunctionSource masterFunctions;
@@ -43,12 +44,10 @@ public final class Pillars {
 
   public Dict compile(String minion, Protocol.PillarQuery query) {
     Dict grains = Fleet.parseGrains(minion, query.grains());
-    Dict override = query.override().isEmpty() ? new Dict() : Json.parseDict(query.override());
+    Dict override = query.override().isEmpty() ? new Dict() : TaggedJson.parse(query.override());
     Dict options =
-        master
-            .opts()
+        Python.shared(master.opts(), PYTHON_LIMIT)
             .put("id", minion)
-            .put("python_timeout", PYTHON_SECONDS)
             .put("saltenv", query.saltenv().isEmpty() ? null : query.saltenv());
     Host host =
         Host.builder(options)
@@ -60,7 +59,7 @@ public final class Pillars {
             .build();
     Dict pillar =
         PillarCompiler.override(
-            tree.compile(host, pillarenv(query, options), override), override, options);
+            tree.compile(host, environments(query, options), override), override, options);
     if (query.refresh()) {
       fleet.keepGrains(minion, grains);
       // An override is the minion's own word, and must not decide which pillar targets match it.
@@ -83,12 +82,12 @@ public final class Pillars {
         minion, new Protocol.PillarQuery(Json.write(grains), saltenv, pillarenv, "", false));
   }
 
-  private static @Nullable String pillarenv(Protocol.PillarQuery query, Dict options) {
+  private static Environments environments(Protocol.PillarQuery query, Dict options) {
     String name = query.pillarenv();
     if (name.isEmpty()) {
       boolean followsSaltenv = options.flag("pillarenv_from_saltenv") && !query.saltenv().isEmpty();
       name = followsSaltenv ? query.saltenv() : options.text("pillarenv", "");
     }
-    return name.isEmpty() ? null : name;
+    return new Environments(query.saltenv(), name);
   }
 }

@@ -10,6 +10,7 @@ import com.sun.net.httpserver.HttpsServer;
 import io.brine.bus.tls.Tls;
 import io.brine.master.trust.Authority;
 import io.brine.modules.api.Host;
+import io.brine.modules.api.PillarSource.Environments;
 import io.brine.modules.host.MinionConfig;
 import io.brine.sls.config.Config;
 import io.brine.sls.files.FileSource;
@@ -21,6 +22,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.apache.sshd.common.config.keys.PublicKeyEntry;
 import org.apache.sshd.server.SshServer;
 import org.apache.sshd.server.config.keys.AuthorizedKeysAuthenticator;
@@ -75,7 +77,10 @@ class SourcesTest {
   private Dict pillar(String pillarenv) {
     return sources
         .pillar()
-        .compile(Host.builder(host.opts().put("id", "web1")).build(), pillarenv, new Dict());
+        .compile(
+            Host.builder(host.opts().put("id", "web1")).build(),
+            new Environments("", Objects.requireNonNullElse(pillarenv, "")),
+            new Dict());
   }
 
   @Test
@@ -197,6 +202,10 @@ class SourcesTest {
     assertThat(pillar("dev")).isEqualTo(new Dict().put("port", 2));
     start("ext_pillar: [git: ['main %s']]".formatted(states));
     assertThat(pillar(null).text("_errors", "")).contains("no branch or tag");
+
+    start("git_pillar_base: main\next_pillar: [git: ['__env__ %s']]".formatted(states));
+    assertThat(pillar(null).text("_errors", "")).contains("no branch or tag 'main'");
+    assertThat(pillar("other")).isEqualTo(new Dict());
   }
 
   @Test

@@ -7,8 +7,8 @@ import io.brine.modules.api.PillarSource;
 import io.brine.sls.BrineException;
 import io.brine.sls.value.Dict;
 import io.brine.sls.value.Json;
+import io.brine.sls.value.TaggedJson;
 import java.nio.file.Path;
-import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
@@ -19,7 +19,6 @@ public final class RemotePillar implements PillarSource {
   private final Path file;
   private final boolean keepOnDisk;
   private @Nullable String lastJson;
-  private volatile boolean usingCache;
 
   /** The file must be in a directory that only this user can enter. */
   public RemotePillar(Master master, Path file, boolean keepOnDisk) {
@@ -32,53 +31,46 @@ public final class RemotePillar implements PillarSource {
   }
 
   @Override
-  public Dict compile(Host host, @Nullable String pillarenv, Dict override) {
-    String environment = Objects.requireNonNullElse(pillarenv, "");
-    boolean usualEnvironment = environment.equals(host.opts().text("pillarenv", ""));
-    boolean own = usualEnvironment && override.isEmpty();
+  public Dict compile(Host host, Environments environments, Dict override) {
+    Environments usual = Environments.of(host.opts());
+    boolean own = environments.equals(usual) && override.isEmpty();
     Protocol.PillarQuery query =
         new Protocol.PillarQuery(
             Json.write(host.grains()),
-            host.opts().text("saltenv", ""),
-            environment,
-            Json.write(override),
+            environments.saltenv(),
+            environments.pillarenv(),
+            TaggedJson.write(override),
             own);
     try {
       String json = master.call(Protocol.PILLAR, query).json();
-      Dict pillar = Json.parseDict(json);
+      Dict pillar = TaggedJson.parse(json);
       if (own && !pillar.has("_errors")) {
         keep(json, pillar);
       }
       return pillar;
     } catch (MasterAwayException e) {
       return cached()
-          .filter(unused -> usualEnvironment && (usingCache || Master.mayWorkOffline()))
+          .filter(unused -> environments.isLike(usual) && Master.mayWorkOffline())
           .orElseThrow(
               () -> new MasterAwayException("No pillar is to be had. " + e.getMessage(), e));
     }
   }
 
-  /** Gives the host the cached pillar, if there is one and no master answers. */
-  public boolean prime(Host host) {
-    usingCache = true;
+  /** The last good pillar of the minion's own environments. */
+  public synchronized Optional<Dict> cached() {
     try {
-      host.refreshPillar();
-      return true;
-    } catch (BrineException e) {
-      return false;
-    } finally {
-      usingCache = false;
+      return lastJson == null
+          ? SharedFiles.read(file).map(TaggedJson::decode)
+          : Optional.of(TaggedJson.parse(lastJson));
+    } catch (BrineException damaged) {
+      return Optional.empty();
     }
-  }
-
-  private synchronized Optional<Dict> cached() {
-    return lastJson == null ? SharedFiles.read(file) : Optional.of(Json.parseDict(lastJson));
   }
 
   private synchronized void keep(String json, Dict pillar) {
     try {
       if (keepOnDisk && !json.equals(lastJson)) {
-        SharedFiles.write(file, pillar);
+        SharedFiles.write(file, TaggedJson.encode(pillar));
       }
     } catch (BrineException e) {
       LoggerFactory.getLogger(RemotePillar.class)

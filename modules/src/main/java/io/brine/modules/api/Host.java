@@ -107,9 +107,13 @@ public final class Host {
     return fresh;
   }
 
+  /** Takes a pillar from elsewhere, such as a cache, unless it has one. */
+  public void offerPillar(Dict older) {
+    pillar.offer(older);
+  }
+
   private Dict compilePillar() {
-    String pillarenv = opts.text("pillarenv", "");
-    return pillarSource.compile(this, pillarenv.isEmpty() ? null : pillarenv, new Dict());
+    return pillarSource.compile(this, PillarSource.Environments.of(opts), new Dict());
   }
 
   public PillarSource pillarSource() {
@@ -156,7 +160,7 @@ public final class Host {
     private final List<FunctionSource> sources = new ArrayList<>();
     private Supplier<Dict> grains = Dict::new;
     private Supplier<FileSource> files = () -> new FileRoots(Map.of());
-    private PillarSource pillar = (host, pillarenv, override) -> new Dict();
+    private PillarSource pillar = (host, environments, override) -> new Dict();
     private Function<JobContext, Dict> masterTops = job -> new Dict();
     private EventSender events = (tag, data) -> false;
     private UnaryOperator<Renderer> renderers = renderer -> renderer;

@@ -1,12 +1,13 @@
 package io.brine.modules.api;
 
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A value that is computed at first use, and again after a failure. */
 final class Lazy<T> implements Supplier<T> {
   private final Supplier<T> source;
-  private volatile @Nullable T value;
+  private final AtomicReference<@Nullable T> value = new AtomicReference<>();
 
   Lazy(Supplier<T> source) {
     this.source = source;
@@ -14,20 +15,25 @@ final class Lazy<T> implements Supplier<T> {
 
   @Override
   public T get() {
-    T known = value;
+    T known = value.get();
     return known != null ? known : compute();
   }
 
   private synchronized T compute() {
-    T known = value;
+    T known = value.get();
     if (known == null) {
       known = source.get();
-      value = known;
+      value.set(known);
     }
     return known;
   }
 
   void set(T replacement) {
-    value = replacement;
+    value.set(replacement);
+  }
+
+  /** Sets it unless it is known, without waiting for a computation. */
+  void offer(T fallback) {
+    value.compareAndSet(null, fallback);
   }
 }

@@ -1,15 +1,29 @@
 package io.brine.modules.api;
 
 import io.brine.sls.value.Dict;
-import org.jspecify.annotations.Nullable;
 
 /** Compiles a host's pillar: locally, or by asking a master. */
 public interface PillarSource {
+  /** The environments that a pillar is asked for. Each is empty if it is not set. */
+  record Environments(String saltenv, String pillarenv) {
+    public static Environments of(Dict opts) {
+      return new Environments(opts.text("saltenv", ""), opts.text("pillarenv", ""));
+    }
+
+    /** Whether they are the same, if no {@code saltenv} is taken for {@code base}. */
+    public boolean isLike(Environments other) {
+      return pillarenv.equals(other.pillarenv) && saltenvOrBase().equals(other.saltenvOrBase());
+    }
+
+    private String saltenvOrBase() {
+      return saltenv.isEmpty() ? "base" : saltenv;
+    }
+  }
+
   /**
    * The pillar, with any rendering errors listed under {@code _errors}.
    *
-   * @param pillarenv null for every environment
    * @param override a {@code pillar=} argument, for templates to see; the caller merges it in
    */
-  Dict compile(Host host, @Nullable String pillarenv, Dict override);
+  Dict compile(Host host, Environments environments, Dict override);
 }

@@ -4,6 +4,7 @@ import io.brine.modules.api.Default;
 import io.brine.modules.api.Exposed;
 import io.brine.modules.api.JobContext;
 import io.brine.modules.api.Named;
+import io.brine.modules.api.PillarSource.Environments;
 import io.brine.modules.api.Rest;
 import io.brine.sls.BrineException;
 import io.brine.sls.files.FileRoots;
@@ -37,15 +38,12 @@ final class PillarFunctions {
     }
 
     Dict compile(JobContext job, Dict override) {
+      String asked = Objects.requireNonNullElse(saltenv, job.opts().text("saltenv", ""));
       String configured =
-          job.opts().flag("pillarenv_from_saltenv")
-              ? Objects.requireNonNullElse(saltenv, job.opts().text("saltenv", ""))
-              : job.opts().text("pillarenv", "");
-      String environment = pillarenv != null ? pillarenv : configured;
-      Dict pillar =
-          job.host()
-              .pillarSource()
-              .compile(job.host(), environment.isEmpty() ? null : environment, override);
+          job.opts().flag("pillarenv_from_saltenv") ? asked : job.opts().text("pillarenv", "");
+      Environments environments =
+          new Environments(asked, Objects.requireNonNullElse(pillarenv, configured));
+      Dict pillar = job.host().pillarSource().compile(job.host(), environments, override);
       return PillarCompiler.override(pillar, override, job.opts());
     }
   }

@@ -11,6 +11,7 @@ import io.brine.sls.pillar.PillarCompiler;
 import io.brine.sls.top.Minion;
 import io.brine.sls.top.SlsTree;
 import io.brine.sls.value.Dict;
+import io.brine.sls.value.None;
 import io.brine.sls.value.Seq;
 import io.brine.sls.value.Value;
 import io.brine.sls.yaml.Yaml;
@@ -19,7 +20,6 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
 /**
@@ -49,9 +49,12 @@ public final class PillarTree implements PillarSource {
   }
 
   @Override
-  public Dict compile(Host host, @Nullable String pillarenv, Dict override) {
+  public Dict compile(Host host, Environments environments, Dict override) {
     JobContext job =
-        host.newJob("pillar").withPillar(new Dict()).withOption("pillarenv", Value.of(pillarenv));
+        host.newJob("pillar")
+            .withPillar(new Dict())
+            .withOption("saltenv", option(environments.saltenv()))
+            .withOption("pillarenv", option(environments.pillarenv()));
     Map<String, ExternalPillar> sources = new HashMap<>();
     externals.forEach((name, source) -> sources.put(name, source.apply(job)));
     ExternalPillar command = (minion, setting) -> runCommand(job, minion, setting);
@@ -92,6 +95,10 @@ public final class PillarTree implements PillarSource {
           JobContext view = job.withPillar(PillarCompiler.override(soFar, override, job.opts()));
           return new SlsTree(files, view.renderer(files), view.templateVariables());
         });
+  }
+
+  private static Value option(String environment) {
+    return environment.isEmpty() ? None.NONE : Value.of(environment);
   }
 
   private static boolean isMasterless(Dict opts) {

@@ -2,6 +2,7 @@ package io.brine.modules.state;
 
 import io.brine.modules.api.InvocationException;
 import io.brine.modules.api.JobContext;
+import io.brine.modules.api.PillarSource.Environments;
 import io.brine.modules.python.ExtensionKind;
 import io.brine.sls.BrineException;
 import io.brine.sls.Suggestions;
@@ -36,6 +37,9 @@ record RunOptions(Dict keywords) {
 
   /** Keeps the {@code pillar=} argument for {@code reload_pillar} and for nested runs. */
   private static final String OVERRIDE = "__pillar_override";
+
+  /** Keeps {@code saltenv=} likewise. The option itself becomes {@code base} when none is given. */
+  private static final String ASKED_SALTENV = "__pillar_saltenv";
 
   /**
    * Salt ignores other keywords. One that looks like a slip, such as {@code tset=True}, is refused
@@ -125,7 +129,9 @@ record RunOptions(Dict keywords) {
       if (job.opts().flag("lock_saltenv") && !saltenv.equals(job.opts().text("saltenv", ""))) {
         throw new BrineException("lock_saltenv is enabled, saltenv cannot be changed");
       }
-      view = view.withOption("saltenv", Value.of(saltenv));
+      view =
+          view.withOption("saltenv", Value.of(saltenv))
+              .withOption(ASKED_SALTENV, Value.of(saltenv));
     }
     Value pillarenv =
         get("pillarenv").isNone() && job.opts().flag("pillarenv_from_saltenv")
@@ -149,7 +155,7 @@ record RunOptions(Dict keywords) {
             OVERRIDE, PillarCompiler.override(view.opts().dict(OVERRIDE), override, view.opts()));
     boolean current =
         view.opts().text("__cli", "").equals("salt-call")
-            && view.opts().text("pillarenv", "").equals(original.opts().text("pillarenv", ""));
+            && environments(view).isLike(environments(original));
     if (!current) {
       return marked.withPillar(compilePillar(marked));
     }
@@ -158,13 +164,15 @@ record RunOptions(Dict keywords) {
         : marked.withPillar(PillarCompiler.override(view.pillar(), override, view.opts()));
   }
 
+  private static Environments environments(JobContext job) {
+    return new Environments(
+        job.opts().text(ASKED_SALTENV, job.host().opts().text("saltenv", "")),
+        job.opts().text("pillarenv", ""));
+  }
+
   static Dict compilePillar(JobContext job) {
     Dict override = job.opts().dict(OVERRIDE);
-    String pillarenv = job.opts().text("pillarenv", "");
-    Dict pillar =
-        job.host()
-            .pillarSource()
-            .compile(job.host(), pillarenv.isEmpty() ? null : pillarenv, override);
+    Dict pillar = job.host().pillarSource().compile(job.host(), environments(job), override);
     return PillarCompiler.override(pillar, override, job.opts());
   }
 }
