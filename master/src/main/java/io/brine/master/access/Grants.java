@@ -1,5 +1,6 @@
 package io.brine.master.access;
 
+import io.brine.sls.BrineException;
 import io.brine.sls.value.Arguments;
 import io.brine.sls.value.Dict;
 import io.brine.sls.value.Seq;
@@ -35,9 +36,7 @@ public record Grants(
         new Grants(new LinkedHashMap<>(), new ArrayList<>(), new ArrayList<>(), written);
     for (Value item : written) {
       if (item instanceof Dict scoped) {
-        scoped
-            .keys()
-            .forEach(scope -> grants.add(scope, FunctionRule.parse(scoped.get(scope, new Seq()))));
+        scoped.keys().forEach(scope -> grants.add(scope, rulesUnder(scope, scoped)));
       } else if (item.toString().startsWith("@")) {
         grants.add(item.toString(), List.of(FunctionRule.ANY));
       } else {
@@ -45,6 +44,15 @@ public record Grants(
       }
     }
     return grants;
+  }
+
+  private static List<FunctionRule> rulesUnder(String scope, Dict scoped) {
+    Value rules = scoped.get(scope, new Seq());
+    try {
+      return FunctionRule.parse(rules);
+    } catch (BrineException malformed) {
+      throw new BrineException("under '" + scope + "', " + malformed.getMessage(), malformed);
+    }
   }
 
   private void add(String scope, List<FunctionRule> rules) {
@@ -67,8 +75,7 @@ public record Grants(
         module.equals("jobs") && rule.equals(FunctionRule.ANY)
             ? READING_JOBS
             : Pattern.quote(module) + "\\.(?:" + rule.name().pattern() + ")";
-    FunctionRule qualified =
-        new FunctionRule(Pattern.compile(name), rule.positional(), rule.keywords());
+    FunctionRule qualified = new FunctionRule(Pattern.compile(name), rule.limit());
     runners.add(qualified);
     wheel.add(qualified);
   }
