@@ -198,7 +198,14 @@ record Pip(
     Path copies = Files.createTempDirectory("brine-pip");
     try {
       Mode.parse("711").applyTo(copies);
-      return run(installing(packages, choices, copies).flag(dryRun, "--dry-run"));
+      Options install = installing(packages, choices, copies);
+      if (dryRun) {
+        // Even a dry run fetches and resets the checkout of an editable project.
+        Path checkouts = copies.resolve("src");
+        Trees.makeDirectories(checkouts, new Permissions(user, null, Mode.parse("700")));
+        install.flag(true, "--dry-run").value("--src", checkouts);
+      }
+      return run(install);
     } finally {
       Trees.remove(copies);
     }

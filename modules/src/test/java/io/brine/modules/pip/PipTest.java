@@ -20,4 +20,20 @@ class PipTest {
         .asString()
         .endsWith("install --timeout 5 flask");
   }
+
+  @Test
+  void aDryRunChecksOutIntoADirectoryThatItRemoves(@TempDir Path root) throws IOException {
+    StandInHost host = new StandInHost(root, "").program("pip3", "echo '[]'");
+    String sls =
+        "app: {pip.installed: [editable: 'git+file:///app#egg=app', pip_bin: %s]}"
+            .formatted(root.resolve("bin/pip3"));
+
+    host.apply(sls, "test=True");
+    host.apply(sls);
+
+    String dryRun = host.calls("install").get(0);
+    assertThat(dryRun).contains("--dry-run --src ");
+    assertThat(Path.of(dryRun.replaceFirst(".* --src ", ""))).isAbsolute().doesNotExist();
+    assertThat(host.calls("install").get(1)).doesNotContain("--src");
+  }
 }
