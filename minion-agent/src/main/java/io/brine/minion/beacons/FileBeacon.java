@@ -5,6 +5,7 @@ import static java.nio.file.StandardWatchEventKinds.ENTRY_DELETE;
 import static java.nio.file.StandardWatchEventKinds.ENTRY_MODIFY;
 
 import io.brine.modules.api.JobContext;
+import io.brine.modules.fs.HostPaths;
 import io.brine.modules.fs.Trees;
 import io.brine.sls.value.Dict;
 import java.io.IOException;
@@ -28,12 +29,23 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The {@code inotify} beacon. A single file is watched through its directory, so the watch outlasts
- * an editor that replaces the file. Equal changes between two polls are one event.
+ * an editor that replaces the file. A link to a file is watched at both ends. Equal changes between
+ * two polls are one event.
  */
 final class FileBeacon implements Beacon {
+  /**
+   * Why a directory is watched. One key may serve several paths to the same directory.
+   *
+   * @param linked the file in it that the watched path links to, if that is why
+   */
+  private record Interest(WatchedPath watched, Path directory, @Nullable Path linked) {}
+
+  /** Where a watched path led when its watches were set, and their keys. */
+  private record Root(Path target, List<Interest> wanted, List<WatchKey> keys) {}
+
   private final List<WatchedPath> paths = new ArrayList<>();
-  private final Map<WatchKey, Set<WatchedPath>> interests = new HashMap<>();
-  private final Map<WatchedPath, WatchKey> roots = new HashMap<>();
+  private final Map<WatchKey, Set<Interest>> interests = new HashMap<>();
+  private final Map<WatchedPath, Root> roots = new HashMap<>();
   private @Nullable WatchService service;
 
   FileBeacon(Dict options) {
@@ -52,8 +64,8 @@ final class FileBeacon implements Beacon {
     }
     for (WatchKey key : signalled) {
       for (WatchEvent<?> change : key.pollEvents()) {
-        for (WatchedPath watched : List.copyOf(interests.getOrDefault(key, Set.of()))) {
-          examine(watcher, watched, (Path) key.watchable(), change, events);
+        for (Interest interest : List.copyOf(interests.getOrDefault(key, Set.of()))) {
+          examine(watcher, interest, change, events);
         }
       }
       if (!key.reset()) {
@@ -61,7 +73,7 @@ final class FileBeacon implements Beacon {
       }
     }
     for (WatchedPath watched : paths) {
-      watchRoot(watcher, watched);
+      watchRoot(watcher, watched, events);
     }
     return List.copyOf(events);
   }
@@ -76,19 +88,62 @@ final class FileBeacon implements Beacon {
     }
   }
 
-  /** A path that is not there yet, or was removed, is looked for again at each poll. */
-  private void watchRoot(WatchService watcher, WatchedPath watched) throws IOException {
-    boolean isDirectory = Files.isDirectory(watched.path());
-    Path directory = isDirectory ? watched.path() : watched.path().getParent();
-    WatchKey known = roots.get(watched);
-    if (directory == null
-        || !Files.isDirectory(directory)
-        || (known != null && known.isValid() && known.watchable().equals(directory))) {
+  /** A path is looked up again at each poll, since it may have come, gone or been linked anew. */
+  private void watchRoot(WatchService watcher, WatchedPath watched, Set<Dict> events)
+      throws IOException {
+    Path path = watched.path();
+    Path target = targetOf(path);
+    List<Interest> wanted = interestsOf(watched, target);
+    Root known = roots.get(watched);
+    boolean moved = known != null && !known.target().equals(target);
+    if (known != null
+        && !moved
+        && known.wanted().equals(wanted)
+        && known.keys().stream().allMatch(WatchKey::isValid)) {
       return;
     }
-    roots.put(watched, watch(watcher, watched, directory));
-    if (isDirectory && watched.recurse()) {
-      watchBelow(watcher, watched, directory);
+    interests.values().forEach(all -> all.removeIf(interest -> interest.watched().equals(watched)));
+    List<WatchKey> keys = new ArrayList<>();
+    for (Interest interest : wanted) {
+      keys.add(watch(watcher, interest));
+    }
+    if (Files.isDirectory(path) && watched.recurse()) {
+      watchBelow(watcher, watched, path);
+    }
+    roots.put(watched, new Root(target, wanted, keys));
+    dropUnusedKeys();
+    if (moved && Files.isRegularFile(path) && !watched.excludes(path)) {
+      report(watched, path, path, ENTRY_CREATE, events);
+    }
+  }
+
+  private static Path targetOf(Path path) {
+    try {
+      return HostPaths.canonical(path);
+    } catch (IOException e) {
+      return path; // A loop of links, or it has just gone.
+    }
+  }
+
+  private static List<Interest> interestsOf(WatchedPath watched, Path target) {
+    Path path = watched.path();
+    if (Files.isDirectory(path)) {
+      return List.of(new Interest(watched, path, null));
+    }
+    List<Interest> wanted = new ArrayList<>();
+    wanted.add(new Interest(watched, HostPaths.parent(path), null));
+    if (Files.isSymbolicLink(path)) {
+      wanted.add(new Interest(watched, HostPaths.parent(target), target));
+    }
+    wanted.removeIf(interest -> !Files.isDirectory(interest.directory()));
+    return wanted;
+  }
+
+  private void dropUnusedKeys() {
+    for (WatchKey key : List.copyOf(interests.keySet())) {
+      if (interests.remove(key, Set.of())) {
+        key.cancel();
+      }
     }
   }
 
@@ -103,7 +158,7 @@ final class FileBeacon implements Beacon {
       throws IOException {
     try {
       if (Files.isDirectory(directory, LinkOption.NOFOLLOW_LINKS) && !watched.excludes(directory)) {
-        watch(watcher, watched, directory);
+        watch(watcher, new Interest(watched, directory, null));
         watchBelow(watcher, watched, directory);
       }
     } catch (NoSuchFileException e) {
@@ -111,42 +166,43 @@ final class FileBeacon implements Beacon {
     }
   }
 
-  private WatchKey watch(WatchService watcher, WatchedPath watched, Path directory)
-      throws IOException {
-    WatchKey key = directory.register(watcher, ENTRY_CREATE, ENTRY_DELETE, ENTRY_MODIFY);
-    interests.computeIfAbsent(key, unused -> new LinkedHashSet<>()).add(watched);
+  private WatchKey watch(WatchService watcher, Interest interest) throws IOException {
+    WatchKey key = interest.directory().register(watcher, ENTRY_CREATE, ENTRY_DELETE, ENTRY_MODIFY);
+    interests.computeIfAbsent(key, unused -> new LinkedHashSet<>()).add(interest);
     return key;
   }
 
   private void examine(
-      WatchService watcher,
-      WatchedPath watched,
-      Path directory,
-      WatchEvent<?> change,
-      Set<Dict> events)
+      WatchService watcher, Interest interest, WatchEvent<?> change, Set<Dict> events)
       throws IOException {
+    WatchedPath watched = interest.watched();
+    Path directory = interest.directory();
     if (!(change.context() instanceof Path name)) {
       events.add(event(watched.path(), watched.path(), "IN_Q_OVERFLOW"));
       return;
     }
-    Path file = directory.resolve(name);
+    Path changed = directory.resolve(name);
+    if (interest.linked() != null && !changed.equals(interest.linked())) {
+      return;
+    }
+    Path file = interest.linked() == null ? changed : watched.path();
     if (!file.startsWith(watched.path()) || watched.excludes(file)) {
       return;
     }
-    boolean itself = file.equals(watched.path());
-    String suffix = Files.isDirectory(file, LinkOption.NOFOLLOW_LINKS) ? "|IN_ISDIR" : "";
-    watched
-        .wanted(namesOf(change.kind(), itself))
-        .ifPresent(
-            wanted ->
-                events.add(
-                    event(
-                        itself ? file : directory,
-                        file,
-                        "IN_" + wanted.toUpperCase(Locale.ROOT) + suffix)));
+    report(watched, directory, file, change.kind(), events);
     if (change.kind() == ENTRY_CREATE && watched.autoAdd()) {
       watchTree(watcher, watched, file);
     }
+  }
+
+  private static void report(
+      WatchedPath watched, Path directory, Path file, WatchEvent.Kind<?> kind, Set<Dict> events) {
+    boolean itself = file.equals(watched.path());
+    String suffix = Files.isDirectory(file, LinkOption.NOFOLLOW_LINKS) ? "|IN_ISDIR" : "";
+    watched
+        .wanted(namesOf(kind, itself))
+        .map(wanted -> "IN_" + wanted.toUpperCase(Locale.ROOT) + suffix)
+        .ifPresent(change -> events.add(event(itself ? file : directory, file, change)));
   }
 
   /** A watched file that is replaced whole has been modified, as far as its reader cares. */

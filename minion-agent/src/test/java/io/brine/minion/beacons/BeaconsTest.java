@@ -114,6 +114,24 @@ class BeaconsTest {
   }
 
   @Test
+  void inotifyFollowsALinkWhereverItLeads() throws IOException {
+    Path first = Files.createFile(Files.createDirectory(directory.resolve("1")).resolve("real"));
+    Path second = Files.createFile(Files.createDirectory(directory.resolve("2")).resolve("real"));
+    Path current = Files.createSymbolicLink(directory.resolve("current"), Path.of("1"));
+    Path link = Files.createSymbolicLink(directory.resolve("conf"), Path.of("current/real"));
+    configure("inotify: [{files: {DIR/conf: {mask: [modify]}}}]");
+    Files.writeString(first, "a", APPEND);
+    awaitEvents(1);
+    Files.delete(current);
+    Files.createSymbolicLink(current, Path.of("2"));
+    awaitEvents(2);
+    Files.writeString(second, "b", APPEND);
+    awaitEvents(3);
+    assertThat(values("path")).containsOnly(link.toString());
+    assertThat(values("tag")).containsOnly("salt/beacon/web1/inotify/DIR/conf");
+  }
+
+  @Test
   void thresholdsIntervalsAndSwitches() {
     configure(
         """
