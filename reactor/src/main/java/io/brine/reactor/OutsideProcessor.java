@@ -46,6 +46,7 @@ final class OutsideProcessor implements Processor<byte[], byte[], String, byte[]
       outlet.handle(
           readable,
           place -> translate(Objects.requireNonNull(topics.get(place.topic())), key, readable));
+      parts.horizon().read(outlet.timeOf(readable), outlet.now());
     }
   }
 

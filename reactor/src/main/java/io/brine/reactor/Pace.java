@@ -40,7 +40,8 @@ sealed interface Pace {
       }
       Event bare = Event.newBuilder(trigger.getEvent()).setData("{}").build();
       Throttled opened =
-          new Throttled(new Trigger(trigger.getRule(), trigger.getKey(), bare, true), 0L);
+          new Throttled(
+              new Trigger(trigger.getRule(), trigger.getKey(), bare, true, List.of()), 0L);
       return new Decision(Optional.ofNullable(entry), true, keep(opened, now + window.toMillis()));
     }
   }

@@ -29,6 +29,7 @@ public final class Reactor implements AutoCloseable {
   private final ReactorHost host;
   private final RuleRenderer renderer;
   private final KafkaStreams streams;
+  private final Horizon horizon = new Horizon(Clock.systemUTC());
   private final ScheduledExecutorService watcher =
       Executors.newSingleThreadScheduledExecutor(work -> new Thread(work, "reactor-backlog"));
 
@@ -39,7 +40,7 @@ public final class Reactor implements AutoCloseable {
     this.streams =
         new KafkaStreams(
             new ReactorTopology(
-                    bus, config, host, renderer, Clock.systemUTC(), new CommitPace(), naps)
+                    bus, config, host, renderer, Clock.systemUTC(), new CommitPace(), naps, horizon)
                 .build(),
             properties,
             new StreamsClients(naps));
@@ -92,6 +93,7 @@ public final class Reactor implements AutoCloseable {
       streams.pause();
     } else if (!full && streams.isPaused()) {
       LOG.info("The queue has room again");
+      horizon.resumed();
       streams.resume();
     }
   }

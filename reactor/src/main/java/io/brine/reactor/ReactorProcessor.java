@@ -42,6 +42,12 @@ final class ReactorProcessor implements Processor<String, byte[], String, byte[]
   /** Streams keeps a cancelled timer until it is due, so none is set far ahead. */
   private static final long MAX_TIMER_MILLIS = 60_000;
 
+  /** A timer this late means that the process was frozen, which is an outage. */
+  private static final long FROZEN_MILLIS = 5_000;
+
+  /** How often entries that wait for the horizon are looked at. */
+  private static final long RECHECK_MILLIS = 250;
+
   private static final String LAST_JOB_ID = "jid";
   private static final long RESERVED_MICROS = 2_000_000;
 
@@ -58,6 +64,8 @@ final class ReactorProcessor implements Processor<String, byte[], String, byte[]
   private RuleMatcher matcher;
   private @Nullable Cancellable timer;
   private long timerDue;
+  private long timerSetAt;
+  private long heldUntil;
   private long lastJobId;
   private long reservedJobId;
 
@@ -80,6 +88,7 @@ final class ReactorProcessor implements Processor<String, byte[], String, byte[]
     effects = new LiveEffects(parts.host(), outlet, this::nextJobId, parts.clock());
     matcher =
         new RuleMatcher(parts.config().rules(), parts.host(), parts.renderer(), paces, effects);
+    parts.horizon().resumed();
     timerDue = Long.MAX_VALUE;
     setTimer();
   }
@@ -87,7 +96,12 @@ final class ReactorProcessor implements Processor<String, byte[], String, byte[]
   @Override
   public void process(Record<String, byte[]> input) {
     outlet.handle(input, place -> route(place.topic(), input));
+    noteRead(outlet.timeOf(input));
     setTimer();
+  }
+
+  private void noteRead(long eventTime) {
+    parts.horizon().read(eventTime, outlet.now());
   }
 
   private void route(String topic, Record<String, byte[]> input) {
@@ -103,6 +117,7 @@ final class ReactorProcessor implements Processor<String, byte[], String, byte[]
       Event event = bus.codec().decode(input.value(), Event.class);
       if (!event.getMatched()) {
         matcher.match(event);
+        noteRead(event.getTime());
       }
     }
   }
@@ -139,13 +154,17 @@ final class ReactorProcessor implements Processor<String, byte[], String, byte[]
   private void handedOver(Handover handover) {
     if (handover.getBody() instanceof Trigger trigger) {
       matcher.consider(trigger, outlet.now());
+      noteRead(trigger.getEvent().getTime());
     } else {
-      acceptOnce((Event) handover.getBody());
+      Event event = (Event) handover.getBody();
+      acceptOnce(event);
+      noteRead(event.getTime());
     }
   }
 
   private void acceptOnce(Event event) {
-    if (eventIds.get(event.getId()) == null) {
+    ReactorEntry seen = eventIds.get(event.getId());
+    if (seen == null || seen.getExpires() <= event.getTime()) {
       eventIds.put(event.getId(), mark(0, parts.config().eventIdWindow()));
       accept(event);
     }
@@ -169,18 +188,23 @@ final class ReactorProcessor implements Processor<String, byte[], String, byte[]
 
   /** Every tick costs a transaction, so the one timer is set for the next expiry only. */
   private void setTimer() {
-    long next =
-        Math.min(paces.nextExpiry(), Math.min(eventIds.nextExpiry(), journals.nextExpiry()));
+    long next = nextExpiry();
     // Forgetting an ID or a journal is not urgent, and is done for many at once.
-    long due = next == paces.nextExpiry() ? next : Math.min(paces.nextExpiry(), next + 1000);
+    long wanted = next == paces.nextExpiry() ? next : Math.min(paces.nextExpiry(), next + 1000);
+    long due = Math.max(wanted, heldUntil);
     if (due < timerDue) {
       clearTimer();
       long delay = Math.max(1, Math.min(due - outlet.now(), MAX_TIMER_MILLIS));
       timerDue = Math.min(due, outlet.now() + delay);
+      timerSetAt = outlet.now();
       parts.naps().wakeAt(timerDue);
       timer =
           context.schedule(Duration.ofMillis(delay), PunctuationType.WALL_CLOCK_TIME, this::sweep);
     }
+  }
+
+  private long nextExpiry() {
+    return Math.min(paces.nextExpiry(), Math.min(eventIds.nextExpiry(), journals.nextExpiry()));
   }
 
   private void clearTimer() {
@@ -191,13 +215,18 @@ final class ReactorProcessor implements Processor<String, byte[], String, byte[]
   }
 
   private void sweep(long now) {
+    if (now - Math.max(timerDue, timerSetAt) > FROZEN_MILLIS) {
+      parts.horizon().stoodStill(now);
+    }
+    long horizon = parts.horizon().at(now);
     boolean more = true;
     for (int count = 0; more && count < MAX_SWEEP && !effects.isLate(); count++) {
-      more = matcher.expireOne(now);
+      more = matcher.expireOne(horizon);
       for (Ledger ledger : List.of(eventIds, journals)) {
-        more |= ledger.takeExpired(now).isPresent();
+        more |= ledger.takeExpired(horizon).isPresent();
       }
     }
+    heldUntil = horizon < now && nextExpiry() > horizon ? now + RECHECK_MILLIS : 0;
     context.commit();
     clearTimer();
     setTimer();

@@ -33,7 +33,8 @@ record ReactorTopology(
     RuleRenderer renderer,
     Clock clock,
     CommitPace pace,
-    Naps naps) {
+    Naps naps,
+    Horizon horizon) {
   /**
    * Where to start in a partition of an outside topic that was never read: far enough back to span
    * a restart or the discovery of a new topic, yet without its history.

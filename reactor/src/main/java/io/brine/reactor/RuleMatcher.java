@@ -61,7 +61,7 @@ final class RuleMatcher {
         if (key.isPresent() && seenRules.add(rule.definition())) {
           advance(
               rule,
-              new Trigger(rule.definition(), key.get(), event, rule.pace().isEmpty()),
+              new Trigger(rule.definition(), key.get(), event, rule.pace().isEmpty(), List.of()),
               seenFiles);
         }
       } catch (BrineException e) {
@@ -104,14 +104,18 @@ final class RuleMatcher {
   private void admit(Rule rule, Trigger trigger) {
     advance(
         rule,
-        new Trigger(trigger.getRule(), trigger.getKey(), trigger.getEvent(), true),
-        new HashSet<>());
+        new Trigger(trigger.getRule(), trigger.getKey(), trigger.getEvent(), true, List.of()),
+        new HashSet<>(trigger.getTaken()));
   }
 
   private void advance(Rule rule, Trigger trigger, Set<String> seenFiles) {
-    // Putting a serial rule off could let a later event overtake this one.
-    if (!trigger.getAdmitted() || (effects.isLate() && !rule.serial())) {
+    if (!trigger.getAdmitted()) {
       effects.handOver(rule.group(trigger.getKey()), trigger);
+      return;
+    }
+    // Putting a serial rule off could let a later event overtake this one.
+    if (effects.isLate() && !rule.serial()) {
+      putOff(rule, trigger, seenFiles);
       return;
     }
     for (String reference : rule.files()) {
@@ -119,6 +123,19 @@ final class RuleMatcher {
         if (seenFiles.add(file.name())) {
           fire(file, rule, trigger);
         }
+      }
+    }
+  }
+
+  /** The rule takes its files now, so that each still runs once for the event. */
+  private void putOff(Rule rule, Trigger trigger, Set<String> seenFiles) {
+    trigger.setTaken(List.copyOf(seenFiles));
+    effects.handOver(rule.group(trigger.getKey()), trigger);
+    for (String reference : rule.files()) {
+      try {
+        files.resolve(reference).forEach(file -> seenFiles.add(file.name()));
+      } catch (RuntimeException e) {
+        // It is reported when the rule is taken up.
       }
     }
   }

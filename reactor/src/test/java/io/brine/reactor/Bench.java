@@ -54,6 +54,9 @@ final class Bench implements AutoCloseable {
   /** How many more times the reactor will find that its batch has taken long. */
   int lateLooks;
 
+  /** How long ago the records that are sent from now on were written. */
+  int lagSeconds;
+
   Bench(Path directory, String masterFile) {
     write(directory.resolve("master"), masterFile.replace("DIR", directory.toString()));
     host = new FakeHost(directory);
@@ -64,7 +67,14 @@ final class Bench implements AutoCloseable {
     driver =
         new TopologyTestDriver(
             new ReactorTopology(
-                    bus, config, host, renderer, new BenchClock(), new CommitPace(), new Naps())
+                    bus,
+                    config,
+                    host,
+                    renderer,
+                    new BenchClock(),
+                    new CommitPace(),
+                    new Naps(),
+                    new Horizon(() -> now))
                 .build(),
             properties,
             now);
@@ -112,10 +122,17 @@ final class Bench implements AutoCloseable {
   void sendWithRawKey(String topic, byte[] key, byte[] value) {
     driver
         .createInputTopic(topic, new ByteArraySerializer(), new ByteArraySerializer())
-        .pipeInput(key, value, now);
+        .pipeInput(key, value, now.minusSeconds(lagSeconds));
   }
 
   void pass(int seconds) {
+    for (int second = 0; second < seconds; second++) {
+      standStill(1);
+    }
+  }
+
+  /** Time passes, and the reactor does nothing until it has. */
+  void standStill(int seconds) {
     now = now.plusSeconds(seconds);
     driver.advanceWallClockTime(Duration.ofSeconds(seconds));
   }

@@ -304,6 +304,63 @@ class ReactorTest {
     assertThat(bench.echoes()).containsExactly("5");
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {"threshold: {count: 2, within: 60s} | 2", "throttle: 60s | 1", "debounce: 60s | 2"})
+  void aBacklogDecidesAsTheLiveStreamWouldHave(String pace, String fired) {
+    start(keyed(pace));
+    bench.pass(10);
+    publish("a1");
+    bench.standStill(120);
+    bench.lagSeconds = 115;
+    for (int second = 0; second < 10; second++) {
+      bench.pass(1);
+      bench.publish("other", "{}");
+      bench.lagSeconds++;
+    }
+    publish("a2");
+    bench.pass(60);
+    assertThat(bench.echoes()).containsExactly(fired);
+  }
+
+  @Test
+  void aBacklogRemembersEventIdsByItsOwnTimes() {
+    start(PLAIN + "reactor_event_id_window: 1m");
+    byte[] record =
+        "{\"tag\": \"go/a\", \"data\": {\"n\": 1}, \"event_id\": \"x\"}".getBytes(UTF_8);
+    bench.send("brine.inbox", null, record);
+    bench.standStill(120);
+    bench.lagSeconds = 110;
+    bench.send("brine.inbox", null, record);
+    assertThat(bench.echoes()).hasSize(1);
+    bench.lagSeconds = 10;
+    bench.send("brine.inbox", null, record);
+    assertThat(bench.echoes()).hasSize(1);
+  }
+
+  @Test
+  void aDebounceFiresAfterAnOutageAndASlowClockDelaysNoLaterOne() {
+    start(keyed("debounce: 2s"));
+    publish("a1");
+    bench.standStill(120);
+    bench.pass(5);
+    assertThat(bench.echoes()).containsExactly("1");
+    bench.lagSeconds = 100;
+    publish("a2");
+    bench.pass(2);
+    assertThat(bench.echoes()).containsExactly("2");
+  }
+
+  @Test
+  void aFileThatTwoRulesNameRunsOnceWhenTheyArePutOff() {
+    rule("second.sls", echo("second"));
+    start("reactor: [{go: DIR/echo.sls}, {'g*': [DIR/ech*.sls, DIR/second.sls]}]");
+    bench.lateLooks = 4;
+    bench.publish("go", "{\"n\": 1}");
+    assertThat(bench.echoes()).containsExactlyInAnyOrder("1", "second");
+  }
+
   @Test
   void serialReactionsOfOneKeyTakeTurns() {
     start(keyed("serial: true"));
