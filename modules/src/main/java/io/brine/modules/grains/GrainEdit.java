@@ -14,16 +14,27 @@ import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
-/** Changes one grain, which may be nested. A change gives the new top-level grain. */
-final class GrainEdit {
+/**
+ * Changes one grain, which may be nested. A change gives the new top-level grain. Other jobs' edits
+ * wait until this one is closed.
+ */
+final class GrainEdit implements AutoCloseable {
   private final JobContext job;
   private final String key;
   private final List<String> path;
+  private final StaticGrains file;
 
-  GrainEdit(JobContext job, String key, String delimiter) {
+  GrainEdit(JobContext job, String key, String delimiter) throws IOException {
     this.job = job;
     this.key = key;
     this.path = List.of(key.split(Pattern.quote(delimiter), -1));
+    this.file = StaticGrains.open(job, true);
+    file.catchUp(path.get(0));
+  }
+
+  @Override
+  public void close() {
+    file.close();
   }
 
   Optional<Value> current() {
@@ -88,7 +99,7 @@ final class GrainEdit {
           withEntry(parent, path.get(length), replacement, destructive && replacement.isNone());
     }
     Dict changes = new Dict().put(path.get(0), replacement);
-    StaticGrains.write(job, changes, destructive, true);
+    file.write(changes, destructive);
     return changes;
   }
 

@@ -90,7 +90,9 @@ final class GrainFunctions {
   static Dict setvals(
       JobContext job, Dict grains, boolean destructive, @Default("true") boolean refreshPillar)
       throws IOException {
-    StaticGrains.write(job, grains, destructive, refreshPillar);
+    try (StaticGrains file = StaticGrains.open(job, refreshPillar)) {
+      file.write(grains, destructive);
+    }
     return grains;
   }
 
@@ -117,15 +119,16 @@ final class GrainFunctions {
       boolean destructive,
       @Default(":") String delimiter)
       throws IOException {
-    GrainEdit edit = new GrainEdit(job, key, delimiter);
-    if (edit.current().equals(Optional.of(val)) && !(destructive && val.isNone())) {
-      return StateResult.unchanged("Grain is already set").toDict();
+    try (GrainEdit edit = new GrainEdit(job, key, delimiter)) {
+      if (edit.current().equals(Optional.of(val)) && !(destructive && val.isNone())) {
+        return StateResult.unchanged("Grain is already set").toDict();
+      }
+      Optional<String> objection = force ? Optional.empty() : edit.objection(val);
+      return (objection.isPresent()
+              ? StateResult.failed(objection.get())
+              : StateResult.changed("", edit.store(val, destructive)))
+          .toDict();
     }
-    Optional<String> objection = force ? Optional.empty() : edit.objection(val);
-    return (objection.isPresent()
-            ? StateResult.failed(objection.get())
-            : StateResult.changed("", edit.store(val, destructive)))
-        .toDict();
   }
 
   @Exposed(name = "grains.delval", doc = "Sets a grain to None, or with `destructive` removes it.")
@@ -146,29 +149,31 @@ final class GrainFunctions {
   static Value append(
       JobContext job, String key, Value val, boolean convert, @Default(":") String delimiter)
       throws IOException {
-    GrainEdit edit = new GrainEdit(job, key, delimiter);
-    if (!convert && !isListOrMissing(edit)) {
-      return new Str("The key " + key + " is not a valid list");
+    try (GrainEdit edit = new GrainEdit(job, key, delimiter)) {
+      if (!convert && !isListOrMissing(edit)) {
+        return new Str("The key " + key + " is not a valid list");
+      }
+      List<Value> items = edit.items(convert);
+      if (items.contains(val)) {
+        return new Str("The val " + val + " was already in the list " + key);
+      }
+      items.addAll(val instanceof Seq several ? several.items() : List.of(val));
+      return edit.store(Seq.copyOf(items), false);
     }
-    List<Value> items = edit.items(convert);
-    if (items.contains(val)) {
-      return new Str("The val " + val + " was already in the list " + key);
-    }
-    items.addAll(val instanceof Seq several ? several.items() : List.of(val));
-    return edit.store(Seq.copyOf(items), false);
   }
 
   @Exposed(name = "grains.remove", doc = "Removes a value from a list grain.")
   static Value remove(JobContext job, String key, Value val, @Default(":") String delimiter)
       throws IOException {
-    GrainEdit edit = new GrainEdit(job, key, delimiter);
-    if (!isListOrMissing(edit)) {
-      return new Str("The key " + key + " is not a valid list");
+    try (GrainEdit edit = new GrainEdit(job, key, delimiter)) {
+      if (!isListOrMissing(edit)) {
+        return new Str("The key " + key + " is not a valid list");
+      }
+      List<Value> items = edit.items(false);
+      return items.remove(val)
+          ? edit.store(Seq.copyOf(items), false)
+          : new Str("The val " + val + " was not in the list " + key);
     }
-    List<Value> items = edit.items(false);
-    return items.remove(val)
-        ? edit.store(Seq.copyOf(items), false)
-        : new Str("The val " + val + " was not in the list " + key);
   }
 
   private static boolean isListOrMissing(GrainEdit edit) {

@@ -10,30 +10,32 @@ import io.brine.sls.value.Str;
 import io.brine.sls.value.Value;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.LinkedHashMap;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Function;
 
 /** An INI file. Each change returns its account in Salt's form. */
 final class IniFile {
   private static final String TOP = "";
 
+  /** A header and its lines. Several may have one name, as WireGuard's peers do. */
+  private record Block(String name, IniSection section) {}
+
   private final String separator;
-  private final Map<String, IniSection> sections = new LinkedHashMap<>();
+  private final List<Block> blocks = new ArrayList<>();
 
   IniFile(String text, String separator) {
     this.separator = separator;
-    IniSection current = section(TOP);
+    IniSection current = append(TOP);
     for (String line : text.lines().toList()) {
       String bare = line.strip();
       if (bare.length() > 2 && bare.startsWith("[") && bare.endsWith("]")) {
-        current = section(bare.substring(1, bare.length() - 1));
+        current = append(bare.substring(1, bare.length() - 1));
       } else {
         current.read(line);
       }
     }
-    sections.values().forEach(IniSection::close);
+    blocks.forEach(block -> block.section().close());
   }
 
   /** Runs the change under the file's lock, and writes the file only if its data changed. */
@@ -52,19 +54,41 @@ final class IniFile {
     }
   }
 
-  private IniSection section(String name) {
-    return sections.computeIfAbsent(name, any -> new IniSection(separator));
+  private IniSection append(String name) {
+    IniSection section = new IniSection(separator);
+    blocks.add(new Block(name, section));
+    return section;
   }
 
-  /** The options of a section; the empty name stands for those above the first header. */
+  private List<IniSection> sections(String name) {
+    return blocks.stream().filter(block -> block.name().equals(name)).map(Block::section).toList();
+  }
+
+  /**
+   * The options of all sections of a name; the empty name stands for those above the first header.
+   */
   Dict options(String name) {
-    IniSection section = sections.get(name);
-    return section == null ? new Dict() : section.options();
+    Dict options = new Dict();
+    sections(name).forEach(section -> options.putAll(section.options()));
+    return options;
+  }
+
+  /** The section whose value for the key counts: the last that has the key, or else the last. */
+  private IniSection sectionFor(String name, String key) {
+    List<IniSection> named = sections(name);
+    return named.stream()
+        .filter(section -> section.options().has(key))
+        .reduce((earlier, later) -> later)
+        .orElse(named.get(named.size() - 1));
   }
 
   Dict data() {
     Dict data = options(TOP);
-    sections.keySet().stream().skip(1).forEach(name -> data.put(name, options(name)));
+    blocks.stream()
+        .skip(1)
+        .map(Block::name)
+        .distinct()
+        .forEach(name -> data.put(name, options(name)));
     return data;
   }
 
@@ -80,7 +104,10 @@ final class IniFile {
         .forEach(
             (key, value) -> {
               if (value instanceof Dict options) {
-                boolean isNew = !sections.containsKey(key.toString());
+                boolean isNew = sections(key.toString()).isEmpty();
+                if (isNew) {
+                  append(key.toString());
+                }
                 Dict inner = updateSection(key.toString(), options, strict);
                 if (isNew || !inner.isEmpty()) {
                   changes.put(
@@ -92,12 +119,11 @@ final class IniFile {
   }
 
   private Dict updateSection(String name, Dict wanted, boolean strict) {
-    IniSection section = section(name);
-    Dict current = section.options();
+    Dict current = options(name);
     Dict changes = new Dict();
     for (String key : strict ? current.keys() : List.<String>of()) {
       if (!wanted.keys().contains(key)) {
-        section.remove(key);
+        removeOption(name, key);
         changes.put(key, change(current.get(key, None.NONE), None.NONE));
       }
     }
@@ -107,7 +133,7 @@ final class IniFile {
             (key, value) -> {
               Value old = current.get(key.toString(), None.NONE);
               if (old.isNone() || !old.toString().equals(value.toString().stripLeading())) {
-                section.set(key.toString(), value.toString());
+                sectionFor(name, key.toString()).set(key.toString(), value.toString());
                 changes.put(key.toString(), change(old, new Str(value.toString())));
               }
             });
@@ -121,27 +147,25 @@ final class IniFile {
   /** Returns the value that the option had, or None. */
   Value removeOption(String name, String key) {
     Value old = options(name).get(key, None.NONE);
-    if (!old.isNone()) {
-      section(name).remove(key);
-    }
+    sections(name).forEach(section -> section.remove(key));
     return old;
   }
 
   /** Returns the options that the section had, or None. */
   Value removeSection(String name) {
-    IniSection old = name.equals(TOP) ? null : sections.remove(name);
-    return old == null ? None.NONE : old.options();
+    Dict old = options(name);
+    boolean removed = !name.equals(TOP) && blocks.removeIf(block -> block.name().equals(name));
+    return removed ? old : None.NONE;
   }
 
   String text() {
     StringBuilder text = new StringBuilder();
-    sections.forEach(
-        (name, section) -> {
-          if (!name.equals(TOP)) {
-            text.append(text.isEmpty() ? "[" : "\n[").append(name).append("]\n");
-          }
-          text.append(section.text());
-        });
+    for (Block block : blocks) {
+      if (!block.name().equals(TOP)) {
+        text.append(text.isEmpty() ? "[" : "\n[").append(block.name()).append("]\n");
+      }
+      text.append(block.section().text());
+    }
     return text.toString();
   }
 }

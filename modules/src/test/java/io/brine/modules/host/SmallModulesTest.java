@@ -7,10 +7,12 @@ import io.brine.modules.api.JobContext;
 import io.brine.modules.api.StateResult;
 import io.brine.modules.process.ShellWords;
 import io.brine.sls.value.Bool;
+import io.brine.sls.value.Dict;
 import io.brine.sls.value.Int;
 import io.brine.sls.value.Str;
 import io.brine.sls.value.Value;
 import io.brine.sls.yaml.KeyPath;
+import io.brine.sls.yaml.Yaml;
 import java.io.File;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -64,6 +66,47 @@ class SmallModulesTest {
             new TestHost(directory)
                 .call(words.get(0), words.stream().skip(1).toArray(String[]::new)))
         .hasToString(expected);
+  }
+
+  @Test
+  void anIniEditKeepsRepeatedSectionsApart() throws IOException {
+    String text = "[Peer]\nKey = a\nPort = 1\n\n[Interface]\nMTU = 1\n\n[Peer]\nKey = b\n";
+    Path file = Files.writeString(directory.resolve("wg0.conf"), text);
+    TestHost host = new TestHost(directory);
+
+    host.call("ini.set_option", file.toString(), "{Interface: {MTU: 2}}");
+    assertThat(file).hasContent(text.replace("MTU = 1", "MTU = 2"));
+
+    host.call("ini.set_option", file.toString(), "{Peer: {Key: c, Port: 3, New: 4}}");
+    assertThat(file)
+        .hasContent(
+            "[Peer]\nKey = a\nPort = 3\n\n[Interface]\nMTU = 2\n\n[Peer]\nKey = c\nNew = 4\n");
+
+    assertThat(host.call("ini.remove_option", file.toString(), "Peer", "Key")).hasToString("c");
+    assertThat(host.call("ini.remove_section", file.toString(), "Peer"))
+        .hasToString("{'Port': '3', 'New': '4'}");
+    assertThat(file).hasContent("[Interface]\nMTU = 2\n");
+  }
+
+  @Test
+  void aGrainEditKeepsWhatOthersStoredSinceItsJobBegan() {
+    TestHost host = new TestHost(directory);
+    host.call("grains.setvals", "{roles: [web], site: {dc: ams}, old: [a]}");
+    JobContext highstate = host.newJob();
+    assertThat(highstate.grains().has("roles")).isTrue();
+
+    host.call("grains.delkey", "old", "force=True");
+    host.call("grains.append", "roles", "canary");
+    new TestHost(directory).call("grains.set", "site:rack", "7");
+    highstate.callState("grains.list_present", new Dict().put("name", "roles").put("value", "db"));
+    highstate.call("grains.set", new Str("site:row"), new Str("b"));
+    highstate.call("grains.append", new Str("old"), new Str("b"));
+
+    assertThat(host.call("grains.item", "roles", "site", "old"))
+        .isEqualTo(
+            Yaml.load(
+                "{roles: [web, canary, db], site: {dc: ams, rack: 7, row: b}, old: [b]}",
+                "grains"));
   }
 
   @Test
