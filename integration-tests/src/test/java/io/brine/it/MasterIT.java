@@ -49,7 +49,9 @@ class MasterIT {
               "pillar/peers.sls",
               "peers: {{ salt.saltutil.runner('mine.get', tgt='ok-*', fun='open') | json }}")
           .file("pillar/db.sls", "password: hunter2")
-          .file("pillar/all.sls", "me: {{ grains['id'] }}")
+          .file(
+              "pillar/all.sls",
+              "{% if not grains.get('bare') %}me: {{ grains['id'] }}{% endif %}\n{{ grains.get('junk', '') }}")
           .file("states/motd/text", "hello");
 
   private static ClientFiles monitor;
@@ -180,6 +182,33 @@ class MasterIT {
                 .ok()
                 .json())
         .isEqualTo(Seq.of(Value.of("ok-db")));
+  }
+
+  @Test
+  void aNegatedTargetLeavesOutAMinionWhoseDataIsUnknown() {
+    ScriptedMinion.of(FLEET, "ok-forgotten").connected().refreshPillar("{\"role\": \"db\"}");
+    FLEET.runner("cache.clear_all", "ok-forgotten").ok();
+
+    for (String term : List.of("G@role:db", "I@me:ok-forgotten")) {
+      assertThat(FLEET.cli("-C", "ok-forgotten and not " + term, "test.ping").err())
+          .contains("No minions matched", "grains or pillar", "ok-forgotten");
+    }
+  }
+
+  @Test
+  void targetsUseTheLastPillarWithoutErrorsEvenIfItIsEmpty() {
+    ScriptedMinion broken = ScriptedMinion.of(FLEET, "ok-kept-broken").connected();
+    broken.refreshPillar("{}");
+    assertThat(broken.refreshPillar("{\"junk\": \"[\"}").keys()).contains("_errors");
+    ScriptedMinion bare = ScriptedMinion.of(FLEET, "ok-kept-bare").connected();
+    assertThat(bare.refreshPillar("{\"bare\": true}").keys()).isEmpty();
+
+    assertThat(
+            FLEET
+                .cli("--preview-target", "-C", "ok-kept-* and not I@me:ok-*", "test.ping")
+                .ok()
+                .json())
+        .isEqualTo(Seq.of(Value.of("ok-kept-bare")));
   }
 
   @Test

@@ -10,6 +10,7 @@ import io.brine.schemas.Grains;
 import io.brine.schemas.SealedPillar;
 import io.brine.sls.BrineException;
 import io.brine.sls.target.Target;
+import io.brine.sls.target.Verdict;
 import io.brine.sls.value.Dict;
 import io.brine.sls.value.Json;
 import io.brine.sls.value.Value;
@@ -61,7 +62,15 @@ public final class Fleet implements io.brine.worker.engine.Fleet {
 
   /** As above; {@code checkpoint} runs before each minion, and may end the search by throwing. */
   List<String> resolve(String expression, String type, Runnable checkpoint) {
-    Target target = Target.parse(expression, type, nodegroups);
+    return select(Target.parse(expression, type, nodegroups), Verdict.YES, checkpoint);
+  }
+
+  @Override
+  public List<String> undecided(String expression, String type) {
+    return select(Target.parse(expression, type, nodegroups), Verdict.UNKNOWN, () -> {});
+  }
+
+  private List<String> select(Target target, Verdict wanted, Runnable checkpoint) {
     Stream<String> candidates =
         target
             .listedIds()
@@ -71,7 +80,7 @@ public final class Fleet implements io.brine.worker.engine.Fleet {
         .filter(
             minion -> {
               checkpoint.run();
-              return isAccepted(minion) && matches(target, minion);
+              return isAccepted(minion) && judge(target, minion) == wanted;
             })
         .toList();
   }
@@ -89,7 +98,7 @@ public final class Fleet implements io.brine.worker.engine.Fleet {
     return table.get(Section.GRAINS, minion).orElseGet(Dict::new);
   }
 
-  /** A copy of the pillar that the minion was last given, or nothing. */
+  /** A copy of the last pillar without errors that the minion was given, or nothing. */
   public Dict pillar(String minion) {
     return storedPillar(minion).map(Json::parseDict).orElseGet(Dict::new);
   }
@@ -109,14 +118,18 @@ public final class Fleet implements io.brine.worker.engine.Fleet {
     }
   }
 
+  /** A pillar with errors may lack any key, so targets go on using the one before it. */
   public void keepPillar(String minion, Dict pillar) {
+    if (pillar.flag("_errors")) {
+      return;
+    }
     String json = Json.write(pillar);
     boolean outdated =
         table
             .get(Section.PILLAR, minion)
             .filter(stored -> sealer.isOutdated(AvroCodec.bytesOf(stored.getSealed())))
             .isPresent();
-    if (!outdated && json.equals(storedPillar(minion).orElse("{}"))) {
+    if (!outdated && storedPillar(minion).equals(Optional.of(json))) {
       return;
     }
     byte[] plain = json.getBytes(UTF_8);
@@ -136,11 +149,14 @@ public final class Fleet implements io.brine.worker.engine.Fleet {
   }
 
   boolean matches(String expression, String type, String minion) {
-    return matches(Target.parse(expression, type, nodegroups), minion);
+    return judge(Target.parse(expression, type, nodegroups), minion) == Verdict.YES;
   }
 
-  private boolean matches(Target target, String minion) {
-    return target.matches(minion, () -> grains(minion), () -> pillar(minion));
+  private Verdict judge(Target target, String minion) {
+    return target.judge(
+        minion,
+        () -> table.get(Section.GRAINS, minion),
+        () -> storedPillar(minion).map(Json::parseDict));
   }
 
   private Optional<String> storedPillar(String minion) {

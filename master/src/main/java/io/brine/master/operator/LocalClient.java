@@ -26,6 +26,7 @@ import java.util.stream.Stream;
 
 /** Prepares an operator's job for minions, and answers the previews that run nothing. */
 record LocalClient(Requests requests, Fleet fleet, Dict config) {
+  private static final int MAX_NAMED = 10;
   private static final String NO_MINIONS =
       "No minions matched the target. No command was sent, no jid was assigned.";
 
@@ -39,6 +40,7 @@ record LocalClient(Requests requests, Fleet fleet, Dict config) {
     Request run = requests.local(requests.nextJid(), calls, withSafeLimit(jobOptions), cause);
     RemoteCall job = (RemoteCall) run.getWork();
     List<String> targets = fleet.resolve(job.getTarget(), job.getTargetType());
+    mentionUndecided(job, frames);
     if (preview) {
       frames.send(OperatorApi.result(0, Value.ofStrings(targets.stream().sorted().toList()), ""));
     } else if (targets.isEmpty()) {
@@ -50,6 +52,19 @@ record LocalClient(Requests requests, Fleet fleet, Dict config) {
       return Optional.of(run);
     }
     return Optional.empty();
+  }
+
+  private void mentionUndecided(RemoteCall job, Frames frames) {
+    List<String> undecided = fleet.undecided(job.getTarget(), job.getTargetType());
+    if (undecided.isEmpty()) {
+      return;
+    }
+    int named = Math.min(undecided.size(), MAX_NAMED);
+    String text =
+        "Left out, since the master lacks their grains or pillar: "
+            + String.join(", ", undecided.subList(0, named))
+            + (named < undecided.size() ? " and " + (undecided.size() - named) + " more" : "");
+    frames.send(new Dict().put("type", "notice").put("kind", "undecided").put("text", text));
   }
 
   /** The IDs that a list target names, and that no accepted minion has. */

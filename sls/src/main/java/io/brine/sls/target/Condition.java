@@ -3,45 +3,46 @@ package io.brine.sls.target;
 import io.brine.sls.value.Dict;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 
-/** A part of a target, which holds for a minion or does not. */
+/** A part of a target, in three-valued logic, so that missing data satisfies no {@code not}. */
 sealed interface Condition {
-  boolean holds(Minion minion);
+  Verdict judge(Minion minion);
 
   default boolean usesPillar() {
     return false;
   }
 
-  record Minion(String id, Supplier<Dict> grains, Supplier<Dict> pillar) {}
+  record Minion(String id, Supplier<Optional<Dict>> grains, Supplier<Optional<Dict>> pillar) {}
 
   record Listed(Set<String> ids) implements Condition {
     @Override
-    public boolean holds(Minion minion) {
-      return ids.contains(minion.id());
+    public Verdict judge(Minion minion) {
+      return Verdict.of(ids.contains(minion.id()));
     }
   }
 
   record OnId(Predicate<String> test) implements Condition {
     @Override
-    public boolean holds(Minion minion) {
-      return test.test(minion.id());
+    public Verdict judge(Minion minion) {
+      return Verdict.of(test.test(minion.id()));
     }
   }
 
   record OnGrains(Predicate<Dict> test) implements Condition {
     @Override
-    public boolean holds(Minion minion) {
-      return test.test(minion.grains().get());
+    public Verdict judge(Minion minion) {
+      return minion.grains().get().map(test::test).map(Verdict::of).orElse(Verdict.UNKNOWN);
     }
   }
 
   record OnPillar(Predicate<Dict> test) implements Condition {
     @Override
-    public boolean holds(Minion minion) {
-      return test.test(minion.pillar().get());
+    public Verdict judge(Minion minion) {
+      return minion.pillar().get().map(test::test).map(Verdict::of).orElse(Verdict.UNKNOWN);
     }
 
     @Override
@@ -52,8 +53,8 @@ sealed interface Condition {
 
   record Not(Condition inner) implements Condition {
     @Override
-    public boolean holds(Minion minion) {
-      return !inner.holds(minion);
+    public Verdict judge(Minion minion) {
+      return inner.judge(minion).negated();
     }
 
     @Override
@@ -74,13 +75,17 @@ sealed interface Condition {
     }
 
     @Override
-    public boolean holds(Minion minion) {
+    public Verdict judge(Minion minion) {
+      Verdict whole = Verdict.of(all);
       for (Condition part : parts) {
-        if (part.holds(minion) != all) {
-          return !all;
+        Verdict verdict = part.judge(minion);
+        if (verdict == Verdict.UNKNOWN) {
+          whole = verdict;
+        } else if (verdict != Verdict.of(all)) {
+          return verdict;
         }
       }
-      return all;
+      return whole;
     }
 
     @Override

@@ -59,7 +59,14 @@ public final class Target {
 
   /** As above, but grains and pillar are asked for only when they decide the answer. */
   public boolean matches(String id, Supplier<Dict> grains, Supplier<Dict> pillar) {
-    return condition.holds(new Condition.Minion(id, grains, pillar));
+    return judge(id, () -> Optional.of(grains.get()), () -> Optional.of(pillar.get()))
+        == Verdict.YES;
+  }
+
+  /** As above, for a minion whose grains or pillar may be unknown. */
+  public Verdict judge(
+      String id, Supplier<Optional<Dict>> grains, Supplier<Optional<Dict>> pillar) {
+    return condition.judge(new Condition.Minion(id, grains, pillar));
   }
 
   public boolean usesPillar() {

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.brine.sls.BrineException;
 import io.brine.sls.value.Dict;
 import io.brine.sls.yaml.Yaml;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -126,5 +127,22 @@ class TargetTest {
     assertThatThrownBy(() -> target.matches("a".repeat(80), GRAINS, PILLAR))
         .isInstanceOf(BrineException.class)
         .hasMessageContaining("steps");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "not G@role:db, UNKNOWN",
+    "not S@10.0.0.0/8, UNKNOWN",
+    "web* and not G@role:db, UNKNOWN",
+    "not ( db* or G@role:db ), UNKNOWN",
+    "G@role:db or web*, YES",
+    "not ( G@role:db and db* ), YES",
+    "G@role:db and db*, NO",
+    "not I@role:db, YES"
+  })
+  void unknownGrainsDecideNothingButAnEmptyPillarDoes(String expression, Verdict expected) {
+    Target target = Target.parse(expression, "compound", GROUPS);
+    assertThat(target.judge("web1", Optional::empty, () -> Optional.of(new Dict())))
+        .isEqualTo(expected);
   }
 }
