@@ -49,6 +49,27 @@ final class Pem {
         .toList();
   }
 
+  static boolean holdsPrivateKey(String text) {
+    return text.contains("PRIVATE KEY");
+  }
+
+  /**
+   * Puts new certificates in the place of the text's own. Its other entries, such as a key, stay.
+   */
+  static String withCertificates(String text, String certificates) {
+    StringBuilder result = new StringBuilder();
+    String unplaced = certificates;
+    for (String entry : entries(text, "[A-Z0-9 ]+")) {
+      if (entry.endsWith(" CERTIFICATE-----\n")) {
+        result.append(unplaced);
+        unplaced = "";
+      } else {
+        result.append(entry);
+      }
+    }
+    return result + unplaced;
+  }
+
   /** The text is not quoted in the error, since it may be a key. */
   static String first(String text, String typePattern) {
     return entries(text, typePattern).stream()

@@ -116,24 +116,26 @@ final class X509Module {
     }
     try (OpenSsl openssl = new OpenSsl(job)) {
       String fresh = request.issue(openssl, fields);
-      String old =
-          Pem.entries(TextFile.readOrEmpty(path).text(), "CERTIFICATE").stream()
-              .findFirst()
-              .orElse(null);
+      String text = TextFile.readOrEmpty(path).text();
+      String old = Pem.entries(text, "CERTIFICATE").stream().findFirst().orElse(null);
       // The default must leave a short-lived certificate some life.
       int margin = daysRemaining == null ? Math.min(90, request.daysValid() / 3) : daysRemaining;
       Optional<String> fault =
           old == null
               ? Optional.of(name + " holds no certificate")
               : fault(request, Pem.certificate(old), Pem.certificate(fresh), margin);
-      if (job.test() && fault.isPresent()) {
+      if (fault.isEmpty()) {
+        return job.callState("file.managed", file);
+      }
+      if (job.test()) {
         return predicted(name, fault.get());
       }
-      StateResult result =
-          job.callState(
-              "file.managed",
-              file.put("contents", (fault.isPresent() ? fresh : old) + chain(appendCerts)));
-      if (fault.isPresent() && !result.changes().isEmpty()) {
+      if (Pem.holdsPrivateKey(text)) {
+        file.put("show_changes", false);
+      }
+      file.put("contents", Pem.withCertificates(text, fresh + chain(appendCerts)));
+      StateResult result = job.callState("file.managed", file);
+      if (!result.changes().isEmpty()) {
         result
             .changes()
             .put("Status", status(fault.get(), "is"))
@@ -190,7 +192,7 @@ final class X509Module {
     }
     Dict file = fileArguments(name, keywords).put("contents", pem);
     Path path = HostPaths.absolute(name);
-    if ((pem + TextFile.readOrEmpty(path).text()).contains("PRIVATE KEY-----")) {
+    if (Pem.holdsPrivateKey(pem + TextFile.readOrEmpty(path).text())) {
       file.put("show_changes", false)
           .put(
               "mode",

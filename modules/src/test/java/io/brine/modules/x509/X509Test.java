@@ -70,4 +70,25 @@ class X509Test {
     assertThat(bench.read("copy")).isEqualTo(key);
     assertThat(copied.changes().toString()).doesNotContain("BEGIN");
   }
+
+  @Test
+  void aKeyInTheCertificatesFileIsKeptAndNeverShown() throws IOException {
+    bench.converge(KEY, "name: $W/key, algo: ec");
+    String signer = "signing_private_key: $W/key, ";
+    bench.converge(CERTIFICATE, signer + "name: $W/other.crt, CN: other");
+    String web = signer + "name: $W/web.pem, CN: web";
+    bench.converge(CERTIFICATE, web);
+    String key = bench.read("key");
+    String bundle = key + bench.read("web.pem") + "# chain\n" + bench.read("other.crt");
+    bench.write("web.pem", bundle);
+
+    assertThat(bench.predict(CERTIFICATE, web).changes().keys()).isEmpty();
+    assertThat(bench.apply(CERTIFICATE, web).changes().keys()).isEmpty();
+    assertThat(bench.read("web.pem")).isEqualTo(bundle);
+
+    StateResult renewed =
+        bench.converge(CERTIFICATE, web + ", O: New, append_certs: [$W/other.crt]");
+    assertThat(bench.read("web.pem")).startsWith(key).endsWith(bench.read("other.crt"));
+    assertThat(renewed.changes().toString()).doesNotContain("-----");
+  }
 }
