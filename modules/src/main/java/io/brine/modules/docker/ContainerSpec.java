@@ -12,6 +12,7 @@ import io.brine.sls.value.Seq;
 import io.brine.sls.value.Str;
 import io.brine.sls.value.Value;
 import io.brine.sls.yaml.Yaml;
+import java.io.IOException;
 import java.util.List;
 import java.util.Locale;
 import java.util.TreeSet;
@@ -27,6 +28,8 @@ import java.util.stream.Stream;
 final class ContainerSpec {
   /** Holds a hash of the body, so that an argument that was taken away is noticed too. */
   private static final String LABEL = "io.brine.spec.v1";
+
+  private static final String SHARED = "container:";
 
   private final Dict config = new Dict();
   private final Dict host = new Dict();
@@ -204,16 +207,32 @@ final class ContainerSpec {
   }
 
   /** The old and new value of each setting in which the container differs, by Docker's sections. */
-  Dict differences(Dict container) {
+  Dict differences(Dict container, Engine engine) throws IOException {
     Dict differences =
         new Dict()
             .put("Config", compare(config, container.dict("Config")))
-            .put("HostConfig", compare(host, container.dict("HostConfig")));
+            .put(
+                "HostConfig",
+                compare(resolved(host, engine), resolved(container.dict("HostConfig"), engine)));
     differences.entries().values().removeIf(section -> !section.truthy());
     String madeFrom = container.dict("Config").dict("Labels").text(LABEL, hash());
     return differences.isEmpty() && !madeFrom.equals(hash())
         ? change(new Str(madeFrom), new Str(hash()), "arguments")
         : differences;
+  }
+
+  /** The engine stores {@code container:NAME} as {@code container:ID}. */
+  private static Dict resolved(Dict hostConfig, Engine engine) throws IOException {
+    Dict resolved = hostConfig.copy();
+    for (String key : List.of("NetworkMode", "PidMode", "IpcMode")) {
+      String mode = hostConfig.text(key, "");
+      if (mode.startsWith(SHARED)) {
+        engine
+            .containerId(mode.substring(SHARED.length()))
+            .ifPresent(id -> resolved.put(key, SHARED + id));
+      }
+    }
+    return resolved;
   }
 
   private static Dict compare(Dict wanted, Dict actual) {
@@ -237,6 +256,9 @@ final class ContainerSpec {
     if (key.equals("Env") && have instanceof Seq present && want instanceof Seq wanted) {
       return present.items().containsAll(wanted.items());
     }
+    if (key.equals("SecurityOpt") && have instanceof Seq present && want instanceof Seq wanted) {
+      return hasSecurityOptions(present.strings(), wanted.strings());
+    }
     if (have instanceof Dict present && want instanceof Dict wanted) {
       return present.entries().entrySet().containsAll(wanted.entries().entrySet());
     }
@@ -247,5 +269,12 @@ final class ContainerSpec {
           || (!have.truthy() && !want.truthy());
     }
     return have.equals(want) || (!have.truthy() && !want.truthy());
+  }
+
+  /** The engine adds SELinux labels for a container that is privileged or shares a namespace. */
+  private static boolean hasSecurityOptions(List<String> present, List<String> wanted) {
+    return present.containsAll(wanted)
+        && present.stream()
+            .allMatch(option -> wanted.contains(option) || option.startsWith("label="));
   }
 }

@@ -116,14 +116,15 @@ final class Containers {
     return result;
   }
 
-  private void compare(Dict old, String imageId, ContainerSpec spec, boolean force) {
+  private void compare(Dict old, String imageId, ContainerSpec spec, boolean force)
+      throws IOException {
     if (force) {
       changes.put("forced_update", true);
     }
     if (!old.text("Image", "").equals(imageId)) {
       changes.put("image", change(old.text("Image", ""), imageId));
     }
-    Dict differences = spec.differences(old);
+    Dict differences = spec.differences(old, engine);
     if (!differences.isEmpty()) {
       changes.put("container", differences);
     }

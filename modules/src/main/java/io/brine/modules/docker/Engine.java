@@ -64,6 +64,11 @@ final class Engine {
     return URLEncoder.encode(value, UTF_8);
   }
 
+  /** The ID of the container that the engine takes a name, or the start of an ID, to mean. */
+  Optional<String> containerId(String reference) throws IOException {
+    return find("/containers/" + name(reference) + "/json").map(found -> found.text("Id", ""));
+  }
+
   Optional<Dict> container(String name) throws IOException {
     // The engine also takes the start of an ID, which a name such as "db" could be.
     return find("/containers/" + name(name) + "/json")

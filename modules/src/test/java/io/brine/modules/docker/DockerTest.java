@@ -95,4 +95,26 @@ class DockerTest {
 
     assertThat(bench.refusal(RUNNING, WEB)).contains("Cannot talk to Docker at", "mock.sock");
   }
+
+  @Test
+  void aContainerThatSharesNamespacesIsReplacedOnlyAfterTheirOwner() {
+    String sharing =
+        "name: app, image: nginx, network_mode: 'container:web', pid_mode: 'container:web', ipc_mode: 'container:web'";
+    bench.apply(RUNNING, WEB);
+    bench.converge(RUNNING, sharing);
+
+    bench.apply(RUNNING, WEB + ", force: true");
+
+    assertThat(
+            bench.converge(RUNNING, sharing).changes().dict("container").dict("HostConfig").keys())
+        .containsExactlyInAnyOrder("NetworkMode", "PidMode", "IpcMode");
+  }
+
+  @Test
+  void theEnginesOwnSecurityOptionsAreNoDifference() {
+    String privileged = WEB + ", privileged: true, security_opt: ";
+    bench.converge(RUNNING, privileged + "[no-new-privileges, 'label=level:s0']");
+    bench.converge(RUNNING, privileged + "[no-new-privileges]");
+    bench.converge(RUNNING, privileged + "[]");
+  }
 }

@@ -18,6 +18,7 @@ import java.nio.channels.ClosedChannelException;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
@@ -106,10 +107,25 @@ final class MockEngine implements AutoCloseable {
             .put("Id", id)
             .put("Name", "/" + name)
             .put("Image", images.get(Engine.tagged(config.text("Image", ""))))
-            .put("HostConfig", config.dict("HostConfig"))
+            .put("HostConfig", stored(config.dict("HostConfig")))
             .put("Config", config)
             .put("State", new Dict()));
     return reply(201, new Dict().put("Id", id));
+  }
+
+  /** The engine replaces names by IDs, and turns labels off for a privileged container. */
+  private Dict stored(Dict host) {
+    for (Dict other : containers.values()) {
+      for (String mode : List.of("NetworkMode", "PidMode", "IpcMode")) {
+        if (host.text(mode, "").equals("container:" + other.text("Name", "").substring(1))) {
+          host.put(mode, "container:" + other.text("Id", ""));
+        }
+      }
+    }
+    if (host.flag("Privileged") && host.get("SecurityOpt") instanceof Seq options) {
+      options.add(Value.of("label=disable"));
+    }
+    return host;
   }
 
   private String act(Dict container, String action, String argument) {
