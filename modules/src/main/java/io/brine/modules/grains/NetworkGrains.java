@@ -2,6 +2,7 @@ package io.brine.modules.grains;
 
 import io.brine.modules.network.Link;
 import io.brine.modules.network.Routes;
+import io.brine.sls.target.Subnet;
 import io.brine.sls.value.Bool;
 import io.brine.sls.value.Dict;
 import io.brine.sls.value.Seq;
@@ -10,8 +11,6 @@ import io.brine.sls.value.Value;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
-import java.util.Set;
-import java.util.TreeSet;
 
 /** The grains of names, addresses, gateways and resolvers. */
 final class NetworkGrains {
@@ -34,23 +33,29 @@ final class NetworkGrains {
         .put("ip4_gw", gateway4)
         .put("ip6_gw", gateway6)
         .put("dns", resolver(system))
-        .putAll(addresses(system));
+        .putAll(addresses(Link.readAll(system)));
   }
 
-  private static Dict addresses(SystemFiles system) {
+  static Dict addresses(List<Link> links) {
     Dict hardware = new Dict();
     Dict both = new Dict();
     Dict version4 = new Dict();
     Dict version6 = new Dict();
-    Set<String> all = new TreeSet<>();
-    for (Link link : Link.readAll(system)) {
+    for (Link link : links) {
       List<String> addresses = link.addresses().stream().map(Link.Address::text).toList();
-      all.addAll(addresses);
       hardware.put(link.name(), link.hardwareAddress());
       both.put(link.name(), Value.ofStrings(addresses));
       version4.put(link.name(), ofVersion(addresses, false));
       version6.put(link.name(), ofVersion(addresses, true));
     }
+    List<String> all =
+        links.stream()
+            .flatMap(link -> link.addresses().stream())
+            .map(Link.Address::subnet)
+            .sorted(Subnet.BY_ADDRESS)
+            .map(Subnet::address)
+            .distinct()
+            .toList();
     return new Dict()
         .put("ipv4", ofVersion(all, false))
         .put("ipv6", ofVersion(all, true))
