@@ -17,7 +17,7 @@
 {%- endfor %}
 
 {#- The two agents share no file and no master. #}
-{%- set own = ['cachedir', 'conf_file', 'default_include', 'extension_modules', 'log_file', 'pidfile', 'pki_dir', 'sock_dir'] %}
+{%- set own = ['cachedir', 'conf_file', 'default_include', 'extension_modules', 'include', 'log_file', 'pidfile', 'pki_dir', 'sock_dir'] %}
 {%- set config = {} %}
 {%- for key, value in written.items() if key not in own and not key.startswith('master') %}
 {%-   do config.update({key: value}) %}
