@@ -10,7 +10,9 @@ import io.brine.sls.value.None;
 import io.brine.sls.value.Seq;
 import io.brine.sls.value.Value;
 import java.util.Arrays;
+import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds out which minions answer. */
@@ -37,15 +39,22 @@ public record ManageRunner(MinionCalls minions, Runners wheel, MasterJobs jobs) 
       throws InterruptedException {
     Seq up = new Seq();
     Seq down = new Seq();
-    for (MinionCalls.Answer answer :
-        minions.ask(
-            call,
-            MinionCalls.selection(ping.tgt(), ping.tgtType(), ping.timeout()),
-            "test.ping",
-            Arguments.of())) {
+    for (MinionCalls.Answer answer : answers(call, ping)) {
       (answer.returned() == null ? down : up).add(Value.of(answer.minion()));
     }
     return new Dict().put("up", up).put("down", down);
+  }
+
+  private List<MinionCalls.Answer> answers(RunnerCall call, Ping ping) throws InterruptedException {
+    return minions.ask(
+        call,
+        MinionCalls.selection(ping.tgt(), ping.tgtType(), ping.timeout()),
+        "test.ping",
+        Arguments.of());
+  }
+
+  private static Seq ids(Stream<MinionCalls.Answer> answers) {
+    return Value.ofStrings(answers.map(MinionCalls.Answer::minion).toList());
   }
 
   @Exposed(name = "manage.up", doc = "Lists the minions that answer a ping.")
@@ -57,15 +66,16 @@ public record ManageRunner(MinionCalls minions, Runners wheel, MasterJobs jobs) 
       name = "manage.down",
       doc = "Lists the minions that do not answer a ping. removekeys=True deletes their keys.")
   Value down(RunnerCall call, boolean removekeys, Ping ping) throws InterruptedException {
-    Seq down = (Seq) status(call, false, ping).get("down", new Seq());
-    // If the command has gone, the ping was cut short and says nothing about who is down.
+    List<MinionCalls.Answer> answers = answers(call, ping);
     if (removekeys && call.audience().isPresent()) {
+      // One that started the ping and was then lost is down, but was alive a moment ago.
+      Seq absent = ids(answers.stream().filter(MinionCalls.Answer::expired));
       wheel
           .table()
           .get("key.delete_dict")
-          .call(Arguments.of(new Dict().put("minions", down)), call);
+          .call(Arguments.of(new Dict().put("minions", absent)), call);
     }
-    return down;
+    return ids(answers.stream().filter(answer -> answer.returned() == null));
   }
 
   @Exposed(

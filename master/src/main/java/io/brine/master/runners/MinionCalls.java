@@ -8,7 +8,10 @@ import io.brine.master.request.Options;
 import io.brine.master.request.Requests;
 import io.brine.schemas.Cause;
 import io.brine.schemas.Output;
+import io.brine.schemas.RunStatus;
 import io.brine.schemas.Source;
+import io.brine.schemas.TargetStatus;
+import io.brine.sls.BrineException;
 import io.brine.sls.value.Arguments;
 import io.brine.sls.value.Dict;
 import io.brine.sls.value.None;
@@ -24,9 +27,10 @@ public record MinionCalls(
   /**
    * The answer of one targeted minion.
    *
-   * @param returned null if it was absent
+   * @param returned null if it gave none
+   * @param expired whether its time ran out before it even started the job
    */
-  record Answer(String minion, @Nullable Value returned, int retcode) {}
+  record Answer(String minion, @Nullable Value returned, int retcode, boolean expired) {}
 
   /** The target of a runner's job. */
   record Selection(String tgt, String tgtType, @Nullable Value timeout) {}
@@ -51,16 +55,31 @@ public record MinionCalls(
                 List.of(requests.calls().of(function, arguments)),
                 options,
                 cause));
-    run.awaitFinish(call.audience()::isPresent);
+    awaitWhole(call, run, function);
     List<Answer> answers = new ArrayList<>();
     for (Target target : run.targets(run.jid())) {
       Output output = target.output();
       answers.add(
           output == null
-              ? new Answer(target.minion(), null, 1)
-              : new Answer(target.minion(), cache.read(run, output), output.getRetcode()));
+              ? new Answer(target.minion(), null, 1, target.status() == TargetStatus.EXPIRED)
+              : new Answer(target.minion(), cache.read(run, output), output.getRetcode(), false));
     }
     return answers;
+  }
+
+  /** A job that was cut short says nothing about the minions that have not answered. */
+  private static void awaitWhole(RunnerCall call, Run run, String function)
+      throws InterruptedException {
+    String job = "Job " + run.jid() + " (" + function + ")";
+    if (!run.awaitFinish(call.audience()::isPresent)) {
+      throw new BrineException(job + " had not finished when its caller left");
+    }
+    if (run.status() == RunStatus.CANCELLED) {
+      throw new BrineException(job + " was cancelled");
+    }
+    if (run.status() == RunStatus.DELETED) {
+      throw new BrineException(job + " was deleted");
+    }
   }
 
   /** By minion, the returns of those that answered. */
