@@ -3,6 +3,7 @@ package io.brine.it;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import io.brine.bus.Bus;
 import io.brine.bus.Topic;
@@ -107,6 +108,54 @@ class MasterIT {
     FLEET.key("-y", "--include-denied", "-a", "ok-twin").ok();
     claimant.connect();
     assertFails(Kind.NOT_ACCEPTED, () -> owner.refreshPillar("{}"));
+  }
+
+  @Test
+  void movingADeniedKeyUndoesNoOtherDecision() {
+    ScriptedMinion owner = ScriptedMinion.of(FLEET, "ok-real").connected();
+    ScriptedMinion claimant = ScriptedMinion.of(FLEET, "ok-real");
+    assertFails(Kind.REJECTED, claimant::connect);
+
+    FLEET.key("-y", "--include-denied", "-r", "ok-real").ok();
+    assertThat(keys("minions")).contains("ok-real");
+    assertThat(keys("minions_denied")).doesNotContain("ok-real");
+    owner.refreshPillar("{}");
+
+    assertFails(Kind.REJECTED, claimant::connect);
+    FLEET.key("-y", "--include-accepted", "-r", "ok-real").ok();
+    assertThat(FLEET.key("-y", "--include-denied", "-a", "ok-real").exit()).isNotZero();
+    assertFails(Kind.REJECTED, claimant::connect);
+
+    FLEET.key("-y", "--include-denied", "-r", "ok-real").ok();
+    FLEET.key("-y", "--include-rejected", "-a", "ok-real").ok();
+    owner.connect();
+  }
+
+  @Test
+  void onlyAPingThatRanOutRemovesKeys() {
+    ScriptedMinion.of(FLEET, "ok-mute").connected();
+    Running down =
+        FLEET.spawn(
+            "brine-run",
+            TestFleet.MASTER,
+            "manage.down",
+            "removekeys=True",
+            "tgt=ok-mute",
+            "timeout=80");
+    Dict pings =
+        await()
+            .atMost(TestFleet.PATIENCE)
+            .until(
+                () -> FLEET.runner("jobs.list_jobs", "search_target=ok-mute").dict(), Dict::truthy);
+    pings.keys().forEach(jid -> FLEET.runner("jobs.cancel", jid).ok());
+
+    Finished cancelled = down.finish();
+    assertThat(keys("minions")).contains("ok-mute");
+    assertThat(cancelled.exit()).isEqualTo(1);
+    assertThat(cancelled.out() + cancelled.err()).contains("was cancelled");
+
+    FLEET.runner("manage.down", "removekeys=True", "tgt=ok-mute", "timeout=1").ok();
+    assertThat(keys("minions")).doesNotContain("ok-mute");
   }
 
   @Test

@@ -2,6 +2,7 @@ package io.brine.it;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import io.brine.bus.tls.Pem;
@@ -66,7 +67,7 @@ ext_pillar:
   - file_tree: {root_dir: '@ROOT@/tree'}
   - cmd_json: "echo '{\\"host\\": \\"%s\\"}'"
 """)
-        .minion("web1", "grains: {role: web}")
+        .minion("web1", "grains: {role: web}\npki_dir: '@ROOT@/hosts/web1/etc/brine/pki/minion'")
         .start();
   }
 
@@ -167,6 +168,36 @@ ext_pillar:
     FLEET.launch("web2");
     awaitPending("web2");
     FLEET.daemon("web2").kill();
+  }
+
+  @Test
+  void saltsKeyStaysDeletedThoughAnOperatorAcceptedIt() throws IOException {
+    ScriptedMinion minion = ScriptedMinion.of(FLEET, "web3");
+    assertThatThrownBy(minion::connect);
+    FLEET.key("-y", "-a", "web3").ok();
+    FLEET.file(
+        "salt-pki/minions/web3", Files.readString(minion.keyDirectory().resolve("minion.pub")));
+
+    FLEET.key("-y", "-d", "web3").ok();
+
+    assertThatThrownBy(minion::connect);
+    awaitPending("web3");
+  }
+
+  @Test
+  void theMigrationStateCopiesNoInclude() throws IOException {
+    FLEET
+        .file(
+            "states/brine/minion.sls",
+            Files.readString(TestFleet.checkout().resolve("deploy/salt/brine/minion.sls")))
+        .file(
+            "hosts/web1/etc/minion.d/site.conf",
+            "{include: [], default_include: 'minion.d/*.conf', site: north}");
+
+    Finished shown =
+        FLEET.cli("web1", "state.show_sls", "brine.minion", "pillar={brine: {master: new}}").ok();
+
+    assertThat(shown.out()).contains("north").doesNotContain("include");
   }
 
   @Test

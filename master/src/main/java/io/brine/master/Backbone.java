@@ -95,7 +95,7 @@ record Backbone(
     registerPublicTopics(registry, bus);
     Fleet fleet = new Fleet(table, sealer, config.source().dict("nodegroups"));
     EventPublisher events = new EventPublisher(bus, producer);
-    Keys keys = new Keys(table, events);
+    Keys keys = new Keys(config.keys(), table, events);
     Optional<MinionAccounts> accounts =
         config.kafka().managesAccounts()
             ? Optional.of(

@@ -33,6 +33,9 @@ public record Section<R extends SpecificRecord, V>(
   /** When an imported key was deleted. Each master's copy of its file has a time of its own. */
   public static final Section<MinionKey, MinionKey> UNSEEDED = plain("unseeded", MinionKey.class);
 
+  /** The keys in {@code salt_pki_dir} that have been accepted, rejected or deleted here. */
+  public static final Section<MinionKey, MinionKey> DECIDED = plain("decided", MinionKey.class);
+
   public static final Section<ClientKey, ClientKey> CLIENT = plain("client", ClientKey.class);
   public static final Section<FleetCharter, FleetCharter> CHARTER =
       plain("charter", FleetCharter.class);
@@ -46,8 +49,8 @@ public record Section<R extends SpecificRecord, V>(
 
   static final List<Section<?, ?>> ALL =
       List.of(
-          ACCEPTED, PENDING, REJECTED, DENIED, SEEDED, UNSEEDED, CLIENT, GRAINS, PILLAR, MINE, SEEN,
-          PRESENT, CHARTER);
+          ACCEPTED, PENDING, REJECTED, DENIED, SEEDED, UNSEEDED, DECIDED, CLIENT, GRAINS, PILLAR,
+          MINE, SEEN, PRESENT, CHARTER);
 
   /** A write to the topic; a null value deletes. */
   public record Change(String key, @Nullable SpecificRecord value) {}

@@ -1,6 +1,7 @@
 package io.brine.master.keys;
 
 import io.brine.bus.tls.Pem;
+import io.brine.master.config.KeyPolicy;
 import io.brine.master.events.EventPublisher;
 import io.brine.master.fleet.Fleet;
 import io.brine.master.fleet.FleetTable;
@@ -11,8 +12,10 @@ import io.brine.sls.BrineException;
 import io.brine.sls.value.Dict;
 import java.security.PublicKey;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /**
@@ -27,11 +30,13 @@ public final class Keys {
   /** One key, by its place. */
   record Ref(Shelf shelf, String id) {}
 
+  private final SaltKeys saltKeys;
   private final FleetTable table;
   private final EventPublisher events;
   private volatile Runnable withdrawn = () -> {};
 
-  public Keys(FleetTable table, EventPublisher events) {
+  public Keys(KeyPolicy policy, FleetTable table, EventPublisher events) {
+    this.saltKeys = new SaltKeys(policy);
     this.table = table;
     this.events = events;
   }
@@ -125,19 +130,38 @@ public final class Keys {
   synchronized void move(List<Ref> refs, Shelf destination) {
     List<Section.Change> changes = new ArrayList<>();
     List<String> moved = new ArrayList<>();
+    Set<Ref> chosen = new HashSet<>(refs);
     for (Ref ref : refs) {
-      find(ref.shelf(), ref.id())
-          .ifPresent(
-              key -> {
-                changes.addAll(placing(destination, ref.id(), key));
-                if (ref.shelf() == Shelf.DENIED) {
-                  changes.add(Section.DENIED.remove(ref.id()));
-                }
-                moved.add(ref.id());
-              });
+      Optional<MinionKey> key = find(ref.shelf(), ref.id());
+      if (key.isPresent()) {
+        changes.addAll(
+            ref.shelf() == Shelf.DENIED
+                ? movingDenied(destination, ref.id(), key.get(), chosen)
+                : placing(destination, ref.id(), key.get()));
+        moved.add(ref.id());
+      }
     }
     write(changes, moved);
     moved.forEach(id -> announce(id, destination == Shelf.ACCEPTED ? "accept" : "reject"));
+  }
+
+  /** A rejection covers a whole ID, so a denied key is just dropped if the ID has another key. */
+  private List<Section.Change> movingDenied(
+      Shelf destination, String id, MinionKey key, Set<Ref> chosen) {
+    if (destination == Shelf.ACCEPTED
+        && holds(Shelf.REJECTED, id)
+        && !chosen.contains(new Ref(Shelf.REJECTED, id))) {
+      throw new BrineException(
+          "'" + id + "' is rejected: to accept its denied key, include rejected keys too");
+    }
+    List<Section.Change> changes = new ArrayList<>();
+    if (destination == Shelf.ACCEPTED || ownKeys(id).findAny().isEmpty()) {
+      changes.addAll(placing(destination, id, key));
+    } else {
+      deciding(id, Stream.of(key)).ifPresent(changes::add);
+    }
+    changes.add(Section.DENIED.remove(id));
+    return changes;
   }
 
   /** Accepts a key that no minion has presented yet. */
@@ -152,8 +176,10 @@ public final class Keys {
     List<Section.Change> changes = new ArrayList<>();
     for (Ref ref : present) {
       if (ref.shelf() == Shelf.DENIED) {
+        deciding(ref.id(), find(Shelf.DENIED, ref.id()).stream()).ifPresent(changes::add);
         changes.add(Section.DENIED.remove(ref.id()));
       } else {
+        deciding(ref.id(), ownKeys(ref.id())).ifPresent(changes::add);
         unseeding(ref.id()).ifPresent(changes::add);
         // Hidden keys go first, so that none is uncovered even for a moment.
         Stream.of(Shelf.PENDING, Shelf.ACCEPTED, Shelf.REJECTED)
@@ -173,9 +199,24 @@ public final class Keys {
         .map(key -> Section.UNSEEDED.put(id, key));
   }
 
+  /** Notes Salt's key, if it is among these, so that it is never adopted afterwards. */
+  private Optional<Section.Change> deciding(String id, Stream<MinionKey> affected) {
+    return affected
+        .filter(key -> saltKeys.lists(id, key))
+        .findFirst()
+        .map(key -> Section.DECIDED.put(id, key));
+  }
+
+  /** The ID's keys, hidden ones too, but for a denied one. */
+  private Stream<MinionKey> ownKeys(String id) {
+    return Stream.of(Shelf.PENDING, Shelf.ACCEPTED, Shelf.REJECTED)
+        .flatMap(shelf -> table.get(shelf.section(), id).stream());
+  }
+
   /** The changes that make this the ID's one accepted or rejected key. */
   List<Section.Change> placing(Shelf destination, String id, MinionKey key) {
     List<Section.Change> changes = new ArrayList<>(List.of(destination.section().put(id, key)));
+    deciding(id, Stream.concat(Stream.of(key), ownKeys(id))).ifPresent(changes::add);
     Stream.of(Shelf.PENDING, Shelf.ACCEPTED, Shelf.REJECTED)
         .filter(shelf -> shelf != destination && holds(shelf, id))
         .forEach(shelf -> changes.add(shelf.section().remove(id)));

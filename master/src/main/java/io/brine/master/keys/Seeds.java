@@ -1,6 +1,5 @@
 package io.brine.master.keys;
 
-import io.brine.bus.tls.KeyFiles;
 import io.brine.bus.tls.Pem;
 import io.brine.master.config.KeyPolicy;
 import io.brine.master.fleet.FleetTable;
@@ -8,12 +7,10 @@ import io.brine.master.fleet.Section;
 import io.brine.schemas.MinionKey;
 import io.brine.sls.BrineException;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
@@ -30,12 +27,14 @@ public final class Seeds {
   private final Path directory;
   private final FleetTable table;
   private final Keys keys;
+  private final SaltKeys saltKeys;
 
   public Seeds(KeyPolicy policy, FleetTable table, Keys keys) {
     this.directory = policy.directory().resolve("minions");
     this.policy = policy;
     this.table = table;
     this.keys = keys;
+    this.saltKeys = new SaltKeys(policy);
   }
 
   public void importAll() {
@@ -65,32 +64,19 @@ public final class Seeds {
    */
   void adoptFromSalt(String id, MinionKey proven) {
     Predicate<MinionKey> same = other -> other.getFingerprint().equals(proven.getFingerprint());
-    if (acceptedBySalt(id).filter(same).isEmpty()) {
+    if (!saltKeys.lists(id, proven)) {
       return;
     }
     table.catchUp();
     boolean decided =
         keys.find(Shelf.ACCEPTED, id).isPresent()
             || keys.find(Shelf.REJECTED, id).isPresent()
+            || table.get(Section.DECIDED, id).filter(same).isPresent()
             || table.get(Section.SEEDED, id).filter(same).isPresent()
             || policy.autorejectFile().filter(file -> IdPatterns.lists(file, id)).isPresent();
     if (!decided) {
-      List<Section.Change> changes = new ArrayList<>(keys.placing(Shelf.ACCEPTED, id, proven));
-      changes.add(Section.SEEDED.put(id, proven));
-      table.write(changes);
+      table.write(keys.placing(Shelf.ACCEPTED, id, proven));
       LOG.info("Accepted {}, which holds the key that Salt accepted", id);
-    }
-  }
-
-  private Optional<MinionKey> acceptedBySalt(String id) {
-    try {
-      return policy
-          .saltDirectory()
-          .flatMap(pki -> KeyFiles.read(pki.resolve("minions").resolve(id)))
-          .map(text -> Keys.describe(Pem.publicKey(text)));
-    } catch (UncheckedIOException | IllegalArgumentException e) {
-      LOG.warn("Salt's key of {} is ignored: {}", id, e.getMessage());
-      return Optional.empty();
     }
   }
 
