@@ -29,6 +29,22 @@ record MountSource(Tools tools, MountEntry wanted) {
     }
   }
 
+  /** Whether the mount is known to be of this source. A device that is gone is not mounted. */
+  boolean isIn(MountEntry active) throws IOException {
+    String device = wanted.device();
+    if (device.equals(active.device())) {
+      return true;
+    }
+    if (TAG.matcher(device).matches()) {
+      CommandResult found = findTag();
+      return found.exitCode() == 0 && holds(Path.of(found.stdout().strip()), active);
+    }
+    if (NFS.contains(active.type()) || SMB.contains(active.type())) {
+      return !differsFrom(active);
+    }
+    return device.startsWith("/dev/") && holds(Path.of(device), active);
+  }
+
   private boolean differsFrom(MountEntry active) throws IOException {
     if (wanted.device().equals(active.device()) || active.type().equals("autofs")) {
       return false;
@@ -60,9 +76,12 @@ record MountSource(Tools tools, MountEntry wanted) {
   }
 
   private Path taggedDevice() {
-    String tag = wanted.device().replaceFirst("=([\"'])(.*)\\1$", "=$2");
-    CommandResult found = tools.attempt(Command.of("findfs", tag));
-    return Path.of(found.orThrow("No device has " + tag).stdout().strip());
+    return Path.of(findTag().orThrow("No device has " + wanted.device()).stdout().strip());
+  }
+
+  private CommandResult findTag() {
+    String unquoted = wanted.device().replaceFirst("=([\"'])(.*)\\1$", "=$2");
+    return tools.attempt(Command.of("findfs", unquoted));
   }
 
   private boolean holds(Path device, MountEntry active) throws IOException {

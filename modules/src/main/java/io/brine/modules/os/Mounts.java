@@ -118,7 +118,8 @@ final class Mounts {
       @Nullable String user)
       throws IOException {
     Dict changes = new Dict();
-    if (active(name).filter(entry -> device == null || entry.device().equals(device)).isPresent()) {
+    Optional<MountEntry> active = active(name);
+    if (active.isPresent() && (device == null || isOf(job, device, active.get()))) {
       if (!job.test()) {
         new Tools(job).run(Command.of("umount", Tools.operand(name)).runas(user));
       }
@@ -133,6 +134,11 @@ final class Mounts {
         "Target was already unmounted",
         name + " would be unmounted",
         "Target was successfully unmounted");
+  }
+
+  private static boolean isOf(JobContext job, String device, MountEntry active) throws IOException {
+    MountEntry named = new MountEntry(device, active.point(), active.type(), List.of(), 0, 0);
+    return new MountSource(new Tools(job), named).isIn(active);
   }
 
   @Exposed(

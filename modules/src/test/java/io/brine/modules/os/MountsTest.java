@@ -84,6 +84,27 @@ class MountsTest {
     }
   }
 
+  @ParameterizedTest
+  @CsvSource({
+    "UUID=a, /dev/null /m ext4 rw, true",
+    "UUID=b, /dev/null /m ext4 rw, false",
+    "LABEL=gone, /dev/null /m ext4 rw, false",
+    "NFS1:/x/, nfs1:/x /m nfs4 rw, true",
+    "nfs2:/x, nfs1:/x /m nfs4 rw, false",
+    "other, pool /m zfs rw, false"
+  })
+  void onlyTheNamedSourceIsOneToUnmount(String device, String active, boolean mounted)
+      throws IOException {
+    StandInHost host =
+        new StandInHost(root, "")
+            .program(
+                "findfs",
+                "case $1 in *=a) echo /dev/null;; *=b) echo /dev/zero;; *) exit 1;; esac");
+    MountSource source = new MountSource(new Tools(host.newJob()), entry(device + " /m auto rw"));
+
+    assertThat(source.isIn(entry(active))).isEqualTo(mounted);
+  }
+
   private MountEntry entry(String line) {
     return MountEntry.parse(line.replace("$R", root.toString())).orElseThrow();
   }
