@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Host {
   private final Dict opts;
-  private final Supplier<Dict> grainSource;
+
   private final Supplier<FileSource> files;
   private final PillarSource pillarSource;
   private final Function<JobContext, Dict> masterTops;
@@ -40,7 +40,7 @@ public final class Host {
 
   private Host(Builder builder) {
     opts = builder.opts;
-    grainSource = builder.grains;
+
     files = builder.files;
     pillarSource = builder.pillar;
     masterTops = builder.masterTops;
@@ -58,7 +58,7 @@ public final class Host {
             FunctionSource.Kind.EXECUTION, sources, Set.copyOf(listed("disable_modules")));
     states =
         new FunctionTable(FunctionSource.Kind.STATE, sources, Set.copyOf(listed("disable_states")));
-    grains = new Lazy<>(grainSource);
+    grains = new Lazy<>(builder.grains);
     pillar = new Lazy<>(this::compilePillar);
   }
 
@@ -90,9 +90,7 @@ public final class Host {
 
   /** Reads the grains again, for the jobs that start from now on. */
   public Dict refreshGrains() {
-    Dict fresh = grainSource.get();
-    grains.set(fresh);
-    return fresh;
+    return grains.refresh();
   }
 
   /** The pillar as last compiled; the first use compiles it. */
@@ -102,9 +100,7 @@ public final class Host {
 
   /** Compiles the pillar again, for the jobs that start from now on. */
   public Dict refreshPillar() {
-    Dict fresh = compilePillar();
-    pillar.set(fresh);
-    return fresh;
+    return pillar.refresh();
   }
 
   /** Takes a pillar from elsewhere, such as a cache, unless it has one. */

@@ -1,5 +1,6 @@
 package io.brine.modules.api;
 
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -8,6 +9,10 @@ import org.jspecify.annotations.Nullable;
 final class Lazy<T> implements Supplier<T> {
   private final Supplier<T> source;
   private final AtomicReference<@Nullable T> value = new AtomicReference<>();
+
+  private final AtomicLong begun = new AtomicLong();
+  private final Object publishing = new Object();
+  private long published;
 
   Lazy(Supplier<T> source) {
     this.source = source;
@@ -21,15 +26,20 @@ final class Lazy<T> implements Supplier<T> {
 
   private synchronized T compute() {
     T known = value.get();
-    if (known == null) {
-      known = source.get();
-      value.set(known);
-    }
-    return known;
+    return known != null ? known : refresh();
   }
 
-  void set(T replacement) {
-    value.set(replacement);
+  /** Computes it again. A slow computation does not replace the result of a later one. */
+  T refresh() {
+    long turn = begun.incrementAndGet();
+    T fresh = source.get();
+    synchronized (publishing) {
+      if (turn > published) {
+        published = turn;
+        value.set(fresh);
+      }
+    }
+    return fresh;
   }
 
   /** Sets it unless it is known, without waiting for a computation. */
