@@ -96,6 +96,7 @@ public final class MinionConfig {
             .put("config_dir", source.directory().toString())
             .put("root_dir", source.rootDirectory().toString())
             .put("cachedir", cache.toString())
+            .put("pki_dir", source.rootedPath("pki_dir", "/etc/brine/pki/" + role).toString())
             .put("file_roots", toDict(files))
             .put("pillar_roots", toDict(pillars))
             .put(

@@ -33,6 +33,7 @@ class MinionConfigTest {
     MinionConfig config =
         load("id: a\nroot_dir: /srv/x\napp: {port: 1}\nfailhard: 'False'\nfile_root: {}");
     assertThat(config.cacheDirectory()).hasToString("/srv/x/var/cache/brine/minion");
+    assertThat(config.opts().text("pki_dir", "")).isEqualTo("/srv/x/etc/brine/pki/minion");
     assertThat(config.opts().get("failhard")).isEqualTo(Bool.FALSE);
     assertThat(config.opts().get("app")).hasToString("{'port': 1}");
     assertThat(config.source().warnings(List.of("app")))
