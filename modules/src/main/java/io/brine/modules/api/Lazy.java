@@ -42,6 +42,10 @@ final class Lazy<T> implements Supplier<T> {
     return fresh;
   }
 
+  void set(T replacement) {
+    value.set(replacement);
+  }
+
   /** Sets it unless it is known, without waiting for a computation. */
   void offer(T fallback) {
     value.compareAndSet(null, fallback);
