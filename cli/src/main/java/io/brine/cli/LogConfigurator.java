@@ -11,16 +11,13 @@ import ch.qos.logback.core.ConsoleAppender;
 import ch.qos.logback.core.LayoutBase;
 import ch.qos.logback.core.OutputStreamAppender;
 import ch.qos.logback.core.encoder.LayoutWrappingEncoder;
-import ch.qos.logback.core.rolling.FixedWindowRollingPolicy;
-import ch.qos.logback.core.rolling.RollingFileAppender;
-import ch.qos.logback.core.rolling.SizeBasedTriggeringPolicy;
 import ch.qos.logback.core.spi.ContextAwareBase;
 import ch.qos.logback.core.status.NopStatusListener;
-import ch.qos.logback.core.util.FileSize;
 import io.brine.cli.output.Page;
 import io.brine.minion.jobs.RunningJob;
 import io.brine.sls.value.Dict;
 import io.brine.sls.value.Json;
+import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.time.ZoneId;
@@ -30,8 +27,7 @@ import java.util.TreeMap;
 
 /** Sets Logback up from {@link Logging}. Logback finds this class as a service. */
 public final class LogConfigurator extends ContextAwareBase implements Configurator {
-  private static final FileSize MAX_FILE_SIZE = new FileSize(50L << 20);
-  private static final int OLD_FILES = 4;
+  private static final long MAX_FILE_BYTES = 50L << 20;
 
   @Override
   public ExecutionStatus configure(LoggerContext loggers) {
@@ -51,10 +47,8 @@ public final class LogConfigurator extends ContextAwareBase implements Configura
     ConsoleAppender<ILoggingEvent> stderr = new ConsoleAppender<>();
     stderr.setTarget("System.err");
     attach(root, stderr, console, false);
-    if (file != Level.OFF && !attach(root, rolling(settings.file().orElseThrow()), file, true)) {
-      loggers
-          .getLogger(LogConfigurator.class)
-          .warn("Cannot write the log file {}", settings.file().orElseThrow());
+    if (file != Level.OFF) {
+      attachFile(root, settings.file().orElseThrow(), file);
     }
     return ExecutionStatus.DO_NOT_INVOKE_NEXT_IF_ANY;
   }
@@ -69,25 +63,20 @@ public final class LogConfigurator extends ContextAwareBase implements Configura
     };
   }
 
-  private RollingFileAppender<ILoggingEvent> rolling(Path file) {
-    RollingFileAppender<ILoggingEvent> appender = new RollingFileAppender<>();
-    appender.setFile(file.toString());
-    FixedWindowRollingPolicy names = new FixedWindowRollingPolicy();
-    names.setContext(getContext());
-    names.setParent(appender);
-    names.setFileNamePattern(file + ".%i");
-    names.setMaxIndex(OLD_FILES);
-    names.start();
-    SizeBasedTriggeringPolicy<ILoggingEvent> size = new SizeBasedTriggeringPolicy<>();
-    size.setContext(getContext());
-    size.setMaxFileSize(MAX_FILE_SIZE);
-    size.start();
-    appender.setRollingPolicy(names);
-    appender.setTriggeringPolicy(size);
-    return appender;
+  private void attachFile(Logger root, Path file, Level level) {
+    OutputStreamAppender<ILoggingEvent> appender = new OutputStreamAppender<>();
+    appender.setContext(getContext());
+    try {
+      appender.setOutputStream(new LogFile(file, MAX_FILE_BYTES));
+      attach(root, appender, level, true);
+    } catch (IOException e) {
+      root.getLoggerContext()
+          .getLogger(LogConfigurator.class)
+          .warn("Cannot write the log file {}", file);
+    }
   }
 
-  private boolean attach(
+  private void attach(
       Logger root, OutputStreamAppender<ILoggingEvent> appender, Level level, boolean dated) {
     LayoutWrappingEncoder<ILoggingEvent> encoder = new LayoutWrappingEncoder<>();
     encoder.setCharset(StandardCharsets.UTF_8);
@@ -103,7 +92,6 @@ public final class LogConfigurator extends ContextAwareBase implements Configura
     }
     appender.start();
     root.addAppender(appender);
-    return appender.isStarted();
   }
 
   /** A minion's job is not put in the MDC, since that would start Logback for every call. */
