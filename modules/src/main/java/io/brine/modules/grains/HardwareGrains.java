@@ -5,6 +5,7 @@ import io.brine.sls.value.Seq;
 import io.brine.sls.value.Str;
 import io.brine.sls.value.Value;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -12,6 +13,12 @@ import java.util.TreeMap;
 /** The grains of processors, memory, firmware, virtualization and disks. */
 final class HardwareGrains {
   private static final String FIRMWARE = "sys/class/dmi/id/";
+
+  private static final String EFI_VARIABLES = "sys/firmware/efi/efivars";
+
+  /** Only x86 has a {@code hypervisor} flag. Elsewhere these words of the firmware show a guest. */
+  private static final List<String> VIRTUAL_PRODUCTS =
+      List.of("QEMU", "KVM", "OpenStack", "Amazon EC2", "Google Compute Engine", "Virtual Machine");
 
   private HardwareGrains() {}
 
@@ -28,6 +35,7 @@ final class HardwareGrains {
             .put("mem_total", mebibytes(memory.getOrDefault("MemTotal", "0")))
             .put("swap_total", mebibytes(memory.getOrDefault("SwapTotal", "0")))
             .put("efi", system.exists("sys/firmware/efi"))
+            .put("efi-secure-boot", secureBoot(system))
             .put("virtual", hypervisor(system, flags.contains("hypervisor")));
     container(system)
         .ifPresent(kind -> grains.put("virtual", "container").put("virtual_subtype", kind));
@@ -50,9 +58,11 @@ final class HardwareGrains {
             "uuid",
             "product_uuid");
     for (Map.Entry<String, String> entry : new TreeMap<>(firmware).entrySet()) {
-      if (system.exists(FIRMWARE + entry.getValue())) {
-        grains.put(entry.getKey(), system.text(FIRMWARE + entry.getValue()));
-      }
+      // Only root can read the serial number and the UUID.
+      system.read(FIRMWARE + entry.getValue()).ifPresent(text -> grains.put(entry.getKey(), text));
+    }
+    if (grains.has("uuid")) {
+      grains.put("uuid", grains.text("uuid", "").toLowerCase(Locale.ROOT));
     }
     return grains;
   }
@@ -81,7 +91,7 @@ final class HardwareGrains {
       return "VirtualBox";
     } else if (maker.contains("Xen") || system.exists("proc/xen")) {
       return "xen";
-    } else if (!guest && !maker.contains("QEMU") && !maker.contains("KVM")) {
+    } else if (!guest && !namesVirtualMachine(maker)) {
       return "physical";
     } else if (maker.contains("Microsoft")) {
       return "HyperV";
@@ -91,6 +101,17 @@ final class HardwareGrains {
       return "gce";
     }
     return "kvm";
+  }
+
+  private static boolean namesVirtualMachine(String maker) {
+    return !maker.contains(".metal") && VIRTUAL_PRODUCTS.stream().anyMatch(maker::contains);
+  }
+
+  /** The variable's one byte follows its attributes. */
+  private static boolean secureBoot(SystemFiles system) {
+    return system.names(EFI_VARIABLES).stream()
+        .filter(name -> name.startsWith("SecureBoot-"))
+        .anyMatch(name -> system.text(EFI_VARIABLES + "/" + name).endsWith("\1"));
   }
 
   private static Optional<String> container(SystemFiles system) {
@@ -105,15 +126,14 @@ final class HardwareGrains {
         : Optional.of(declared.startsWith("lxc") ? "LXC" : declared);
   }
 
+  /** As in Salt, {@code disks} lists only those that spin. */
   static Dict disks(SystemFiles system) {
     Seq disks = new Seq();
     Seq solidState = new Seq();
     for (String name : system.names("sys/block")) {
       if (system.exists("sys/block/" + name + "/device")) {
-        disks.add(new Str(name));
-        if (system.text("sys/block/" + name + "/queue/rotational").equals("0")) {
-          solidState.add(new Str(name));
-        }
+        boolean solid = system.text("sys/block/" + name + "/queue/rotational").equals("0");
+        (solid ? solidState : disks).add(new Str(name));
       }
     }
     return new Dict().put("disks", disks).put("ssds", solidState);

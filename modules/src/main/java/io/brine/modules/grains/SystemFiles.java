@@ -12,6 +12,7 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeSet;
 
 /** The files in which Linux describes itself. One that cannot be read counts as empty. */
@@ -24,13 +25,18 @@ public record SystemFiles(Path root) {
 
   /** The content without surrounding space. */
   public String text(String path) {
+    return read(path).orElse("");
+  }
+
+  /** As {@link #text}, but tells a file that cannot be read from an empty one. */
+  Optional<String> read(String path) {
     // Not Files.readAllBytes: it reads one byte first, and /proc/sys allows only one read.
     try (InputStream in = new java.io.FileInputStream(root.resolve(path).toFile())) {
       ByteArrayOutputStream content = new ByteArrayOutputStream();
       in.transferTo(content);
-      return content.toString(UTF_8).strip();
+      return Optional.of(content.toString(UTF_8).strip());
     } catch (IOException e) {
-      return "";
+      return Optional.empty();
     }
   }
 

@@ -78,6 +78,50 @@ class GrainsTest {
             "291040525");
   }
 
+  @ParameterizedTest
+  @CsvSource({
+    "Amazon EC2, m7g.large, Nitro",
+    "Amazon EC2, m7g.metal, physical",
+    "Google, Google Compute Engine, gce",
+    "Microsoft Corporation, Virtual Machine, HyperV",
+    "Microsoft Corporation, Surface Pro, physical",
+    "OpenStack Foundation, OpenStack Nova, kvm"
+  })
+  void knowsAGuestWithoutAHypervisorFlag(String vendor, String product, String expected)
+      throws IOException {
+    write("proc/cpuinfo", "Features : fp asimd\n");
+    write("sys/class/dmi/id/sys_vendor", vendor);
+    write("sys/class/dmi/id/product_name", product);
+    assertThat(HardwareGrains.read(new SystemFiles(directory)).get("virtual"))
+        .hasToString(expected);
+  }
+
+  @Test
+  void readsTheFirmware() throws IOException {
+    SystemFiles system = new SystemFiles(directory);
+    write("sys/firmware/efi/efivars/SecureBoot-8be4df61", "\6\0\0\0\0");
+    assertThat(HardwareGrains.read(system).get("efi-secure-boot")).isEqualTo(Bool.FALSE);
+    write("sys/firmware/efi/efivars/SecureBoot-8be4df61", "\6\0\0\0\1");
+    write("sys/class/dmi/id/product_uuid", "EC2A-11FF\n");
+    // Not even root can read a directory as a file.
+    Files.createDirectory(directory.resolve("sys/class/dmi/id/product_serial"));
+    Dict grains = HardwareGrains.read(system);
+    assertThat(grains.get("efi-secure-boot")).isEqualTo(Bool.TRUE);
+    assertThat(grains.get("uuid")).hasToString("ec2a-11ff");
+    assertThat(grains.keys()).doesNotContain("serialnumber");
+  }
+
+  @Test
+  void listsEachDiskOnce() throws IOException {
+    write("sys/block/sda/device", "");
+    write("sys/block/sda/queue/rotational", "1\n");
+    write("sys/block/nvme0n1/device", "");
+    write("sys/block/nvme0n1/queue/rotational", "0\n");
+    write("sys/block/loop0/queue/rotational", "0\n");
+    assertThat(HardwareGrains.disks(new SystemFiles(directory)))
+        .hasToString("{'disks': ['sda'], 'ssds': ['nvme0n1']}");
+  }
+
   @Test
   void theConfigWinsOverTheFileWhichWinsOverDetection() throws IOException {
     write("grains", "\uFEFFkernel: Mine\r\nsite: {dc: a, rack: 1}\r\n");
