@@ -8,6 +8,8 @@ import java.util.Deque;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
+import java.util.TreeSet;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 
 /**
@@ -60,6 +62,21 @@ final class FinishedJobs {
   Optional<Entry> runOf(String jobId) {
     return find(micros(jobId))
         .flatMap(entry -> entry.job == entry.run ? Optional.of(entry) : find(entry.run));
+  }
+
+  /** The highest IDs that are wanted. A long run has a low ID, yet a late place among entries. */
+  static List<String> highest(List<Entry> entries, Predicate<Entry> wanted, int count) {
+    TreeSet<Long> jobs = new TreeSet<>();
+    for (int at = entries.size() - 1; at >= 0; at--) {
+      Entry entry = entries.get(at);
+      if ((jobs.size() < count || entry.job > jobs.first()) && wanted.test(entry)) {
+        jobs.add(entry.job);
+      }
+      if (jobs.size() > count) {
+        jobs.pollFirst();
+      }
+    }
+    return jobs.stream().map(JobIds::format).toList();
   }
 
   void forgetBefore(long time) {

@@ -172,14 +172,10 @@ public final class JobCache {
       expire();
       entries = finished.all();
     }
-    int found = 0;
-    for (int at = entries.size() - 1; at >= 0 && found < count; at--) {
-      FinishedJobs.Entry entry = entries.get(at);
-      if (wanted.test(entry.listing) && (before == null || entry.jobId().compareTo(before) < 0)) {
-        jids.add(entry.jobId());
-        found++;
-      }
-    }
+    Predicate<FinishedJobs.Entry> onPage =
+        entry ->
+            wanted.test(entry.listing) && (before == null || entry.jobId().compareTo(before) < 0);
+    jids.addAll(FinishedJobs.highest(entries, onPage, count));
     return jids.descendingSet().stream().limit(count).toList();
   }
 

@@ -175,6 +175,15 @@ class JobCacheTest {
   }
 
   @Test
+  void pagesMissNoRunWhenAnOldOneEndsLast() {
+    List<String> jids = IntStream.range(0, 4).mapToObj(n -> start(List.of("a"))).toList();
+    List.of(1, 2, 3, 0).forEach(n -> end(jids.get(n)));
+    assertThat(cache.newest(listing -> true, null, 2)).containsExactly(jids.get(3), jids.get(2));
+    assertThat(cache.newest(listing -> true, jids.get(2), 2))
+        .containsExactly(jids.get(1), jids.get(0));
+  }
+
+  @Test
   void listsLongArgumentsWhole() {
     String jid = accept("{}", "y".repeat(5000));
     become(jid, RunStatus.DELETED);
