@@ -82,6 +82,7 @@ class ConsoleIT {
     followAnEventToADiff();
     pauseDeleteAndResume();
     approveARun();
+    followAChildRun();
     watchARolloutAndTestARule();
   }
 
@@ -128,9 +129,32 @@ class ConsoleIT {
     String jid = start("ask");
     press("Runs");
     press(jid);
-    see("approval", "Approve");
-    press("Approve");
-    see("approved", "Approved by admin");
+    see("approval", "Approve go-ahead");
+    press("Approve go-ahead");
+    press("go-aheadsucceeded");
+    see("approved", "Approved by admin", "Reject second-opinion");
+    press("Reject second-opinion");
+    see("rejected", "Retry");
+  }
+
+  private void followAChildRun() throws Exception {
+    String jid = start("outer");
+    press("Runs");
+    press(jid);
+    see("parent", "Child run 2");
+    await()
+        .atMost(TestFleet.PATIENCE)
+        .ignoreExceptions()
+        .untilAsserted(
+            () ->
+                browser
+                    .findElement(By.xpath("//p[starts-with(., 'Child run')]/a"))
+                    .sendKeys(Keys.ENTER));
+    see("child", "as a step of " + jid, "- NaN", "- a \"NaN\"");
+    browser.get(browser.getCurrentUrl() + "&match=nobody");
+    see("no-minion", "No minion matches");
+    press("Events");
+    see("events-with-nan", "salt/run/" + jid + "/ret");
   }
 
   private void watchARolloutAndTestARule() throws Exception {

@@ -66,7 +66,12 @@ final class WebFleet implements BeforeAllCallback {
   announce: {salt.function: [{name: test.ping}, {tgt: web1}, {onchanges: [{salt: configure}]}]}
   roll-back: {salt.function: [{name: test.ping}, {tgt: web1}, {onfail: [{salt: configure}]}]}
   """)
-          .file("states/ask.sls", "go-ahead: brine.approval")
+          .file("states/ask.sls", "{go-ahead: brine.approval, second-opinion: brine.approval}")
+          .file(
+              "states/outer.sls", "inner: {salt.runner: [{name: state.orchestrate}, {mods: odd}]}")
+          .file(
+              "states/odd.sls",
+              "measure: {salt.function: [{name: test.arg}, {tgt: web1}, {arg: [.nan, 'a \"NaN\"']}]}")
           .file(
               "states/app.sls",
               """

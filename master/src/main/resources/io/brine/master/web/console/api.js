@@ -8,10 +8,20 @@ function setUser(name) {
   dispatchEvent(new Event("hashchange"));
 }
 
+/** Like Salt, the master writes NaN and Infinity bare, which JSON does not allow. */
+export function parse(text) {
+  try {
+    return JSON.parse(text);
+  } catch {
+    const quoted = (token) => (token.startsWith('"') ? token : `"${token}"`);
+    return JSON.parse(text.replace(/"[^"\\]*(?:\\.[^"\\]*)*"|NaN|-?Infinity/g, quoted));
+  }
+}
+
 // The token stays in a cookie that scripts cannot read.
 async function request(path, options) {
   const response = await fetch(path, options);
-  const answer = await response.json();
+  const answer = parse(await response.text());
   if (response.status === 401 && user()) setUser(null);
   if (!response.ok) throw new Error(answer.return);
   return answer;

@@ -1,3 +1,4 @@
+import { parse } from "./api.js";
 import { faint, field, filter, html, link, time } from "./dom.js";
 import { plain } from "./output.js";
 
@@ -48,7 +49,7 @@ export function events(parameters, signal) {
   };
   // Drawing in batches keeps the page quick when a whole fleet returns at once.
   const timer = setInterval(() => {
-    list.prepend(...arrived.splice(0).map((text) => entry(JSON.parse(text))));
+    list.prepend(...arrived.splice(0).map((text) => entry(parse(text))));
     while (list.children.length > KEPT) list.lastChild.remove();
   }, DRAW_MILLIS);
   signal.addEventListener("abort", () => {

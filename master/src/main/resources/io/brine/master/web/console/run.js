@@ -53,7 +53,11 @@ async function load(parameters) {
 }
 
 function actions({ jid, status, steps }) {
-  const asking = steps.some((step) => step.approval && step.status === "running");
+  // Naming the step keeps a click from passing a gate that the user has not seen.
+  const decisions = ({ id }) => [
+    button(`Approve ${id}`, () => runner("jobs.approve", { jid, step: id })),
+    button(`Reject ${id}`, () => runner("jobs.reject", { jid, step: id })),
+  ];
   const retry = async () => {
     const next = await runner("jobs.retry", { jid });
     if (next) location.hash = address("run", next);
@@ -61,10 +65,7 @@ function actions({ jid, status, steps }) {
   return html(
     "p",
     { class: "actions" },
-    asking && [
-      button("Approve", () => runner("jobs.approve", { jid })),
-      button("Reject", () => runner("jobs.reject", { jid })),
-    ],
+    steps.filter((step) => step.approval && step.status === "running").map(decisions),
     ["queued", "running"].includes(status) &&
       button("Cancel", () => confirm(`Cancel ${jid}?`) && runner("jobs.cancel", { jid })),
     ["failed", "cancelled"].includes(status) && button("Retry", retry),
@@ -115,6 +116,7 @@ function stepDetails(step, { page, minion }, parameters, search) {
           ),
         )
       : page.return !== null && returned,
+    !minion && parameters.match && faint("No minion matches."),
   ];
 }
 
@@ -136,7 +138,7 @@ function draw(data, parameters, search) {
     actions(found),
     found.errors && output(found.errors),
     step && [graph(found, step), stepDetails(step, data, parameters, search)],
-  ].flat();
+  ];
 }
 
 export function run(parameters, signal) {
