@@ -39,7 +39,10 @@ record Frontage(Backbone backbone, Operations operations, Parts parts) {
         .add(
             logins,
             new TraceRunner(
-                operations.cache(), new StoredRecords(backbone.bus()), Clock.systemUTC()),
+                operations.cache(),
+                operations.returnEvents(),
+                new StoredRecords(backbone.bus()),
+                Clock.systemUTC()),
             new OverviewRunner(operations.cache(), operations.control(), backbone.fleet()));
     return logins;
   }

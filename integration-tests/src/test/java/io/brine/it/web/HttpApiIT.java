@@ -20,6 +20,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
@@ -235,6 +236,57 @@ class HttpApiIT {
     Dict last = (Dict) history.get(history.size() - 1);
     assertThat(last.dict("cause").text("run", "")).isEqualTo(jid);
     assertThat(last.get("changed")).isEqualTo(Json.parse("[\"app-config (file.managed)\"]"));
+  }
+
+  @Test
+  void aDryRunChangesNothingInATraceOrAHistory() {
+    FLEET
+        .cli("db1", "state.sls_id", "app-config", "app", "pillar={release: dry}", "test=True")
+        .ok();
+    Dict job = awaitReturn("state.sls_id");
+    assertThat(job.get("changed")).isEqualTo(new Seq());
+    assertThat(trace(job)).contains("would change app-config");
+  }
+
+  @Test
+  void tracesAJobThatAMinionStarted() {
+    FLEET
+        .spawn("brine-call", "db1", "state.single", "test.succeed_with_changes", "name=own")
+        .finish()
+        .ok();
+    assertThat(trace(awaitReturn("state.single")))
+        .containsSubsequence("brine-call on db1", "run state.single", "change own (test.");
+  }
+
+  @Test
+  void tracesAJobThatARunnerSent() throws Exception {
+    String command =
+        "{\"client\": \"runner_async\", \"fun\": \"salt.execute\", \"arg\": [\"db1\", \"test.true\"]}";
+    assertThat(WebFleet.send("/", admin, command).statusCode()).isEqualTo(200);
+    assertThat(trace(awaitReturn("test.true")))
+        .containsSubsequence("user admin", "run salt.execute", "run test.true", "minion db1");
+  }
+
+  private static Dict awaitReturn(String function) {
+    return await()
+        .atMost(TestFleet.PATIENCE)
+        .until(
+            () ->
+                ((Seq) FLEET.runner("jobs.history", "minion=db1").ok().json())
+                    .items().stream()
+                        .map(Dict.class::cast)
+                        .filter(job -> job.text("fun", "").equals(function))
+                        .findFirst(),
+            Optional::isPresent)
+        .orElseThrow();
+  }
+
+  private static String trace(Dict job) {
+    return FLEET
+        .spawn("brine-run", TestFleet.MASTER, "jobs.trace", job.text("jid", ""))
+        .finish()
+        .ok()
+        .out();
   }
 
   @Test

@@ -53,6 +53,7 @@ public final class Operations implements AutoCloseable {
   private final Requests requests;
   private final List<Schedule> schedules;
   private final KafkaHistory history;
+  private final ReturnEvents returnEvents;
   private final EngineClient engine;
   private final Control control;
   private final Tasks tasks;
@@ -78,7 +79,7 @@ public final class Operations implements AutoCloseable {
     MasterJobs jobs =
         new MasterJobs(() -> services.host().get().functions(templateCalls()).build());
     Planner planner = new Planner(jobs, requests, cache);
-    ReturnEvents returnEvents =
+    returnEvents =
         new ReturnEvents(new StoredRecords(services.bus()), keepJobs(new Options(config)), clock);
     JobViews views = new JobViews(cache, jobs, returnEvents, masterId);
     MinionCalls minions = new MinionCalls(requests, engine, cache, services.fleet());
@@ -146,6 +147,10 @@ public final class Operations implements AutoCloseable {
 
   public JobCache cache() {
     return history.cache();
+  }
+
+  public ReturnEvents returnEvents() {
+    return returnEvents;
   }
 
   /**

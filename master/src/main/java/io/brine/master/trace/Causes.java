@@ -14,8 +14,8 @@ final class Causes {
   private Causes() {}
 
   static Dict describe(Cause cause) {
-    Dict described = new Dict().put("source", JobViews.word(cause.getSource()));
-    String origin = cause.getSource() == Source.SCHEDULE ? "schedule" : "rule";
+    Dict described = new Dict().put("source", JobViews.word(source(cause)));
+    String origin = source(cause) == Source.SCHEDULE ? "schedule" : "rule";
     Map<String, String> known = new LinkedHashMap<>();
     known.put("user", cause.getUser());
     known.put("event", cause.getEventTag());
@@ -30,6 +30,14 @@ final class Causes {
           }
         });
     return described;
+  }
+
+  /** A job that a runner sends counts as a command, but keeps the origin of that runner. */
+  static Source source(Cause cause) {
+    if (cause.getSource() != Source.CLI || cause.getOrigin().isEmpty()) {
+      return cause.getSource();
+    }
+    return cause.getEventTag().isEmpty() ? Source.SCHEDULE : Source.REACTOR;
   }
 
   static Value time(long millis) {

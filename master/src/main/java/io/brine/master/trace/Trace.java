@@ -9,15 +9,19 @@ import io.brine.master.orchestration.Results;
 import io.brine.master.runners.JobViews;
 import io.brine.schemas.Cause;
 import io.brine.schemas.Children;
+import io.brine.schemas.Event;
 import io.brine.schemas.Output;
 import io.brine.schemas.StepState;
 import io.brine.sls.value.Dict;
+import io.brine.sls.value.Json;
 import io.brine.sls.value.None;
 import io.brine.sls.value.Seq;
 import io.brine.sls.value.Value;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** Builds the tree from a cause, through runs, steps and minions, to the changes on each host. */
@@ -28,6 +32,10 @@ final class Trace {
   private static final int MAX_NODES = 10_000;
 
   private final JobCache cache;
+
+  /** By parent, the runs on the way to the one asked for. A runner keeps no list of its jobs. */
+  private final Map<String, Run> path = new HashMap<>();
+
   private int nodes;
 
   Trace(JobCache cache) {
@@ -43,15 +51,34 @@ final class Trace {
       if (parent.isEmpty()) {
         break;
       }
+      path.put(parent.get().jid(), root);
       root = parent.get();
       cause = cache.request(root).getCause();
     }
     return caused(cause, run(root));
   }
 
+  /** The tree of a job that a minion started by itself, of which there is only the return. */
+  Dict ofOwnJob(Event returned) {
+    Dict data = Json.parseDict(returned.getData());
+    String status = data.flag("retcode") ? "failed" : "succeeded";
+    Dict minion =
+        node("minion", returned.getMinion(), changes(data.get("return", None.NONE)))
+            .put("status", status);
+    Dict run =
+        node("run", data.text("fun", ""), List.of(minion))
+            .put("jid", data.text("jid", ""))
+            .put("status", status);
+    Dict top =
+        data.has("schedule")
+            ? node("schedule", data.text("schedule", ""), List.of(run))
+            : node("brine-call", "on " + returned.getMinion(), List.of(run));
+    return top.put("cause", Causes.describe(returned.getCause()));
+  }
+
   private Dict caused(Cause cause, Dict run) {
     Dict top =
-        switch (cause.getSource()) {
+        switch (Causes.source(cause)) {
           case CLI -> node("user", cause.getUser(), List.of(run));
           case SCHEDULE -> node("schedule", cause.getOrigin(), List.of(run));
           case REACTOR, MINION, PUBLISHER ->
@@ -65,10 +92,16 @@ final class Trace {
 
   private Dict run(Run run) {
     boolean planned = run.listing().kind() == Listing.Kind.ORCHESTRATION;
+    path.values().removeIf(shown -> shown.jid().equals(run.jid()));
     List<Dict> children =
-        planned
-            ? Results.visibleSteps(run).stream().map(index -> step(run, index)).toList()
-            : parts(run, 0);
+        new ArrayList<>(
+            planned
+                ? Results.visibleSteps(run).stream().map(index -> step(run, index)).toList()
+                : parts(run, 0));
+    Run unlisted = path.get(run.jid());
+    if (unlisted != null) {
+      children.add(run(unlisted));
+    }
     return timed(
             node("run", (run.listing().function() + " " + run.listing().sls()).strip(), children),
             run.acceptedAt(),
@@ -103,7 +136,7 @@ final class Trace {
     if (state.getOutput() != null
         && cache.read(run, state.getOutput()) instanceof Dict local
         && local.flag("changes")) {
-      return List.of(change("on the master", local.get("changes", None.NONE)));
+      return List.of(change(Change.of("on the master", local)));
     }
     List<Target> targets = run.targetsOfStep(index);
     List<Dict> minions = new ArrayList<>();
@@ -125,10 +158,8 @@ final class Trace {
 
   private Dict minion(Run run, Target target, long stepStart) {
     Output output = target.output();
-    Dict changes =
-        output == null || !target.changed() ? new Dict() : Changes.of(cache.read(run, output));
     List<Dict> children =
-        changes.keys().stream().map(state -> change(state, changes.get(state, None.NONE))).toList();
+        output == null || !target.changed() ? List.of() : changes(cache.read(run, output));
     boolean returnedAtOnce = target.startedAt() == 0 && output != null;
     long start = returnedAtOnce ? stepStart : target.startedAt();
     return timed(node("minion", target.minion(), children), start, target.endedAt())
@@ -136,8 +167,13 @@ final class Trace {
         .put("reason", target.reason());
   }
 
-  private Dict change(String state, Value changes) {
-    return node("change", state, List.of()).put("changes", changes);
+  private List<Dict> changes(Value returned) {
+    return Change.in(returned).stream().map(this::change).toList();
+  }
+
+  private Dict change(Change change) {
+    return node(change.predicted() ? "would change" : "change", change.state(), List.of())
+        .put("changes", change.changes());
   }
 
   private static Dict timed(Dict node, long start, long end) {

@@ -2,6 +2,7 @@ package io.brine.master.trace;
 
 import io.brine.bus.Topic;
 import io.brine.master.history.JobCache;
+import io.brine.master.history.ReturnEvents;
 import io.brine.master.history.StoredRecords;
 import io.brine.master.history.Target;
 import io.brine.master.runners.RunnerCall;
@@ -9,6 +10,7 @@ import io.brine.master.runners.Since;
 import io.brine.modules.api.Default;
 import io.brine.modules.api.Exposed;
 import io.brine.schemas.Event;
+import io.brine.schemas.Source;
 import io.brine.sls.BrineException;
 import io.brine.sls.value.Dict;
 import io.brine.sls.value.Json;
@@ -22,7 +24,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Answers why something happened. */
-public record TraceRunner(JobCache cache, StoredRecords stored, Clock clock) {
+public record TraceRunner(JobCache cache, ReturnEvents returns, StoredRecords stored, Clock clock) {
   private static final int MAX_COUNT = 10_000;
 
   @Exposed(
@@ -31,7 +33,15 @@ public record TraceRunner(JobCache cache, StoredRecords stored, Clock clock) {
       doc =
           "Shows the tree that a job is part of: the event, user or schedule, the rule, runs, steps, minions and changes.")
   Dict trace(String jid) {
-    return new Trace(cache).around(jid);
+    Trace trace = new Trace(cache);
+    if (cache.find(jid).isPresent()) {
+      return trace.around(jid);
+    }
+    return returns
+        .find(jid)
+        .filter(event -> event.getCause().getSource() == Source.MINION)
+        .map(trace::ofOwnJob)
+        .orElseGet(() -> trace.around(jid));
   }
 
   @Exposed(
@@ -79,10 +89,16 @@ public record TraceRunner(JobCache cache, StoredRecords stored, Clock clock) {
     for (String key : List.of("jid", "fun", "fun_args", "retcode")) {
       entry.put(key, data.get(key, None.NONE));
     }
+    List<String> changed =
+        Change.in(returned(event, data)).stream()
+            .filter(change -> !change.predicted())
+            .map(Change::state)
+            .distinct()
+            .toList();
     return entry
         .put("time", Causes.time(event.getTime()))
         .put("cause", cause)
-        .put("changed", Value.ofStrings(Changes.of(returned(event, data)).keys()));
+        .put("changed", Value.ofStrings(changed));
   }
 
   /** A large state run is not in its event, which then holds a sentence. */
