@@ -83,16 +83,20 @@ public final class Regex {
 
   /** Python's {@code re.match}: whether the start of the text matches. */
   public boolean matchesStart(CharSequence text) {
-    return pattern.matcher(text).lookingAt();
+    return DeepMatch.run(() -> pattern.matcher(text).lookingAt());
   }
 
   /** Python's {@code re.search}. */
   public boolean isFoundIn(CharSequence text) {
-    return pattern.matcher(text).find();
+    return DeepMatch.run(() -> pattern.matcher(text).find());
   }
 
   /** Python's {@code re.subn}; a count of 0 replaces every match. */
   public Replaced replace(CharSequence text, String template, int count) {
+    return DeepMatch.run(() -> substitute(text, template, count));
+  }
+
+  private Replaced substitute(CharSequence text, String template, int count) {
     Matcher matcher = pattern.matcher(text);
     StringBuilder out = new StringBuilder();
     int done = 0;

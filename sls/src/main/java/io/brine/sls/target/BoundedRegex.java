@@ -12,7 +12,10 @@ record BoundedRegex(Regex regex) implements Predicate<String> {
   @Override
   public boolean test(String text) {
     try {
-      return regex.matchesStart(new MeteredText(text, MAX_READS, BoundedRegex::giveUp));
+      return regex
+          .pattern()
+          .matcher(new MeteredText(text, MAX_READS, BoundedRegex::giveUp))
+          .lookingAt();
     } catch (StackOverflowError e) {
       throw new BrineException("The target's regular expression repeats too deeply", e);
     }
