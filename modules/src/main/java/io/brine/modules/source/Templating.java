@@ -34,7 +34,10 @@ public record Templating(
 
   /** Renders the local copy of a source. */
   public String render(JobContext job, Source source, Path copy, Dict variables) {
-    String text = SourceText.read(copy, source.toString());
+    String text =
+        "py".equals(template)
+            ? SourceText.read(copy, source.toString())
+            : SourceText.readWithMark(copy, source.toString());
     SaltUrl url =
         source.isSalt()
             ? SaltUrl.parse(source.url(), job.saltenv())

@@ -84,6 +84,15 @@ class FileStatesTest {
   }
 
   @Test
+  void aTemplateKeepsItsByteOrderMark() throws IOException {
+    bench.write("script.j2", "\uFEFFa {{ 1 }}\n");
+
+    bench.converge("file.managed", "name: $W/script, source: $W/script.j2, template: jinja");
+
+    assertThat(bench.read("script")).isEqualTo("\uFEFFa 1\n");
+  }
+
+  @Test
   void editsKeepAByteOrderMarkAndLatin1Bytes() throws IOException {
     bench.write("marked", "\uFEFFa\n");
     Files.write(bench.work.resolve("latin"), "café\nk=1\n".getBytes(ISO_8859_1));

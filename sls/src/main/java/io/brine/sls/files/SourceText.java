@@ -3,6 +3,7 @@ package io.brine.sls.files;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.brine.sls.SourceException;
+import io.brine.sls.python.Text;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
@@ -17,6 +18,11 @@ public final class SourceText {
 
   /** The text without a byte order mark. Errors call the file by the given name. */
   public static String read(Path file, String name) {
+    return Text.withoutByteOrderMark(readWithMark(file, name));
+  }
+
+  /** For text that is written out again, where a byte order mark may matter to its reader. */
+  public static String readWithMark(Path file, String name) {
     try {
       if (Files.size(file) > MAX_MEBIBYTES * 1024L * 1024) {
         throw new SourceException(name, 0, "is larger than the limit of " + MAX_MEBIBYTES + " MiB");
@@ -32,7 +38,7 @@ public final class SourceText {
     if (text.indexOf('\uFFFD') >= 0) {
       requireUtf8(bytes, name);
     }
-    return text.startsWith("\uFEFF") ? text.substring(1) : text;
+    return text;
   }
 
   private static void requireUtf8(byte[] bytes, String name) {
