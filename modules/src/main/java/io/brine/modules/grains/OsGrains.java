@@ -61,7 +61,7 @@ final class OsGrains {
             .put("os_family", familyOf(id + " " + release.getOrDefault("ID_LIKE", ""), os))
             .put("osfullname", fullName)
             .put("osrelease", version)
-            .put("osrelease_info", numbers)
+            .put("osrelease_info", Seq.tuple(numbers.items()))
             .put("oscodename", codename)
             .put("osfinger", fingerName + "-" + fingerVersion)
             .put("lsb_distrib_id", fullName)

@@ -59,6 +59,13 @@ class GrainsTest {
   }
 
   @Test
+  void releaseInfoIsATuple() throws IOException {
+    write("etc/os-release", "ID=rocky\nVERSION_ID=9.3\n");
+    assertThat(OsGrains.distribution(new SystemFiles(directory)).text("osrelease_info", ""))
+        .isEqualTo("(9, 3)");
+  }
+
+  @Test
   void readsNamesAndHardwareFromFiles() throws IOException {
     write("proc/sys/kernel/hostname", "web01\n");
     write("etc/hosts", "127.0.0.1 localhost\n10.0.0.5 web01.example.test web01 # ours\n");

@@ -45,9 +45,9 @@ public final class Ordering {
     if (left instanceof Bytes first && right instanceof Bytes second) {
       return Arrays.compareUnsigned(first.value(), second.value());
     }
-    if (left instanceof Seq first
-        && right instanceof Seq second
-        && first.isTuple() == second.isTuple()) {
+    // Python refuses a list against a tuple, but Salt has osrelease_info as either, by where it
+    // renders.
+    if (left instanceof Seq first && right instanceof Seq second) {
       int index = firstDifference(first, second);
       return index < first.size() && index < second.size()
           ? compare(first.get(index), second.get(index))
