@@ -50,7 +50,7 @@ final class Access {
     Undefined.refuseStrict(key);
     Value found;
     if (owner instanceof Dict dict) {
-      found = dict.get(Limits.walkable(key));
+      found = dict.get(DictMethods.heldKey(dict, Limits.walkable(key)));
     } else if (key instanceof Str name) {
       found = member(owner, name.value());
     } else {
@@ -63,6 +63,13 @@ final class Access {
   static @Nullable Value member(Value owner, String name) {
     if (owner instanceof HasAttributes object) {
       return object.attribute(name);
+    }
+    if (name.equals("fromkeys") && owner instanceof Builtin type) {
+      return switch (type.name()) {
+        case "dict" -> member(new Dict(), name);
+        case "odict" -> member(new Dict().markOrdered(), name);
+        default -> null;
+      };
     }
     Builtin method = Library.method(owner, name);
     if (method != null) {

@@ -3,11 +3,15 @@ package io.brine.sls.jinja;
 import io.brine.sls.BrineException;
 import io.brine.sls.value.Dict;
 import io.brine.sls.value.None;
+import io.brine.sls.value.Ordering;
+import io.brine.sls.value.Real;
 import io.brine.sls.value.Seq;
 import io.brine.sls.value.Value;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Stream;
 
 /** The methods of Python's {@code dict}. Its views are lists here. */
 final class DictMethods {
@@ -28,6 +32,7 @@ final class DictMethods {
     TABLE.add("popitem(self, last)", DictMethods::popItem);
     TABLE.add("fromkeys(self, iterable, value)", DictMethods::fromKeys);
     TABLE.action("update(self, *, **)", call -> update(Coerce.dict(call.input()), call));
+    TABLE.action("move_to_end(self, key, last)", DictMethods::moveToEnd);
     TABLE.action("clear(self)", call -> entries(call).clear());
   }
 
@@ -38,7 +43,19 @@ final class DictMethods {
   }
 
   private static Value key(Call call) {
-    return Coerce.key(call.get("key"));
+    return heldKey(Coerce.dict(call.input()), Coerce.key(call.get("key")));
+  }
+
+  /** The key as the mapping spells it: in Python, 1, 1.0 and True find the same entry. */
+  static Value heldKey(Dict dict, Value key) {
+    if (!Ordering.isNumber(key) || dict.get(key) != null) {
+      return key;
+    }
+    return Stream.of(
+            ListFilters.comparable(key), new Real(Coerce.real(key)), Value.of(key.truthy()))
+        .filter(other -> dict.get(other) != null && Ordering.equal(key, other))
+        .findFirst()
+        .orElse(key);
   }
 
   static Seq pairs(Dict dict) {
@@ -90,8 +107,24 @@ final class DictMethods {
     return Coerce.tuple(key, Objects.requireNonNull(entries(call).remove(key)));
   }
 
+  private static void moveToEnd(Call call) {
+    Map<Value, Value> entries = entries(call);
+    Value key = key(call);
+    Value moved = entries.remove(key);
+    if (moved == null) {
+      throw new BrineException("move_to_end(): there is no key " + key.repr());
+    }
+    Map<Value, Value> following = new LinkedHashMap<>();
+    if (!call.flag("last", true)) {
+      following.putAll(entries);
+      entries.clear();
+    }
+    entries.put(key, moved);
+    entries.putAll(following);
+  }
+
   private static Value fromKeys(Call call) {
-    Dict dict = new Dict();
+    Dict dict = Coerce.dict(call.input()).isOrdered() ? new Dict().markOrdered() : new Dict();
     Coerce.items(call.get("iterable"))
         .forEach(key -> dict.put(Coerce.key(key), call.get("value", None.NONE)));
     return dict;

@@ -21,17 +21,19 @@ record ForLoop(
 
   Flow iterate(Value iterable, int depth, Scope scope, Output out) {
     Loop loop = new Loop(this, Coerce.items(iterable), depth, scope);
-    boolean ran = false;
+    // As in Jinja, a pass that ends in break or continue does not count against else.
+    boolean finishedPass = false;
     while (loop.advance()) {
-      ran = true;
       Scope pass = scope.child();
       pass.set("loop", loop);
       target.assign(loop.current(), pass);
-      if (body.run(pass, out) == Flow.BREAK) {
+      Flow flow = body.run(pass, out);
+      finishedPass |= flow == Flow.NEXT;
+      if (flow == Flow.BREAK) {
         break;
       }
     }
-    return ran ? Flow.NEXT : otherwise.run(scope.child(), out);
+    return finishedPass ? Flow.NEXT : otherwise.run(scope.child(), out);
   }
 
   boolean accepts(Value item, Scope scope) {

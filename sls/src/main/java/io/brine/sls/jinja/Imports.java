@@ -59,7 +59,7 @@ final class Imports {
     TemplateFiles files = scope.render().files();
     TemplateFiles.Found found = files.require(name.evaluate(scope), place);
     try {
-      return files.importFile(found, withContext ? scope : null);
+      return files.importFile(found, withContext ? scope.snapshot() : null);
     } catch (SourceException e) {
       throw Faults.via(e, "imported from", place);
     }

@@ -84,8 +84,8 @@ final class Library {
   }
 
   static @Nullable Builtin method(Value owner, String name) {
-    if (owner instanceof Dict) {
-      return DictMethods.TABLE.find(name);
+    if (owner instanceof Dict dict) {
+      return name.equals("move_to_end") && !dict.isOrdered() ? null : DictMethods.TABLE.find(name);
     }
     if (owner instanceof Seq list) {
       return list.isTuple() && !name.equals("index") && !name.equals("count")

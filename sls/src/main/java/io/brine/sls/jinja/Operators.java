@@ -126,7 +126,7 @@ final class Operators {
 
   static boolean contains(Value container, Value item) {
     if (container instanceof Dict dict) {
-      return dict.entries().containsKey(Coerce.key(item));
+      return dict.entries().containsKey(DictMethods.heldKey(dict, Coerce.key(item)));
     }
     if (container instanceof Str text) {
       return text.value().contains(Coerce.string(item));

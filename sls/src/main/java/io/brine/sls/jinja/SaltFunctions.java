@@ -28,6 +28,9 @@ final class SaltFunctions implements HasAttributes, Invocable {
                   ? new SaltFunctions(host, call.string("key"))
                   : call.get("default", None.NONE));
     }
+    if (name.isEmpty() && part.equals("keys")) {
+      return Builtin.of("keys()", call -> Value.ofStrings(List.copyOf(host.functionNames())));
+    }
     String full = qualify(part);
     return !full.contains(".") || has(full) ? new SaltFunctions(host, full) : null;
   }

@@ -77,8 +77,13 @@ final class SaltListFilters {
         Stream.concat(first.stream(), second.stream()).toList(), item -> item);
   }
 
-  /** The items of one argument that are, or are not, in another. */
+  /** The items of one argument that are, or are not, in another, as Python's {@code in} says. */
   private static List<Value> within(Call call, String items, String others, boolean wanted) {
+    if (call.get(items) instanceof Seq list && call.get(others) instanceof Str text) {
+      return list.items().stream()
+          .filter(item -> Operators.contains(text, item) == wanted)
+          .toList();
+    }
     Set<Value> present =
         Coerce.items(call.get(others)).stream()
             .map(ListFilters::comparable)

@@ -1,6 +1,7 @@
 package io.brine.sls.jinja;
 
 import io.brine.sls.BrineException;
+import io.brine.sls.python.DeepMatch;
 import io.brine.sls.python.Glob;
 import io.brine.sls.python.PosixPath;
 import io.brine.sls.python.Regex;
@@ -41,12 +42,7 @@ final class SaltTextFilters {
         "regex_match(txt, rgx, ignorecase, multiline)", call -> groups(call, Matcher::lookingAt));
     TABLE.text("regex_escape(value)", call -> Regex.escape(call.string("value")));
     TABLE.test("to_bool(val)", call -> toBool(call.input()));
-    TABLE.text(
-        "quote(txt)",
-        call ->
-            call.text().matches("[\\w@%+=:,./-]+")
-                ? call.text()
-                : "'" + call.text().replace("'", "'\"'\"'") + "'");
+    TABLE.text("quote(txt)", call -> quote(call.input().isNone() ? "" : call.text()));
     TABLE.text("skip(data)", call -> "");
     TABLE.text("path_join(*, **)", SaltTextFilters::joinPath);
     TABLE.test("contains_whitespace(text)", call -> call.text().chars().anyMatch(Text::isSpace));
@@ -87,13 +83,17 @@ final class SaltTextFilters {
 
   private static Value groups(Call call, Predicate<Matcher> search) {
     Matcher matcher = regex(call).pattern().matcher(subject(call));
-    if (!search.test(matcher)) {
+    if (!DeepMatch.run(() -> search.test(matcher.reset()))) {
       return None.NONE;
     }
     return Seq.tuple(
         IntStream.rangeClosed(1, matcher.groupCount())
             .mapToObj(group -> Value.of(matcher.group(group)))
             .toList());
+  }
+
+  private static String quote(String text) {
+    return text.matches("[\\w@%+=:,./-]+") ? text : "'" + text.replace("'", "'\"'\"'") + "'";
   }
 
   private static boolean toBool(Value value) {

@@ -39,6 +39,13 @@ final class Scope {
     return top;
   }
 
+  /** The variables as they are now: a later {@code set} here does not reach the copy. */
+  Scope snapshot() {
+    Scope copy = new Scope(render, parent == null ? null : parent.snapshot());
+    copy.variables.putAll(variables);
+    return copy;
+  }
+
   Scope withAutoescape(boolean enabled) {
     Scope child = child();
     child.autoescape = enabled;

@@ -15,7 +15,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds the files that one render imports and includes, and reads each only once. */
 final class TemplateFiles {
-  record Found(String path, String text, Syntax syntax) {
+  /** As in Salt, the {@code tpldir} of a file named with {@code ./} is where that name started. */
+  record Found(String path, String tpldir, String text, Syntax syntax) {
     ParsedTemplate template() {
       return TemplateCache.parse(path, text, syntax);
     }
@@ -25,7 +26,7 @@ final class TemplateFiles {
   private final Syntax syntax;
   private final Scope globals;
   private final Map<String, Optional<String>> texts = new HashMap<>();
-  private final Map<String, ImportedFile> importedWithoutContext = new HashMap<>();
+  private final Map<Found, ImportedFile> importedWithoutContext = new HashMap<>();
 
   /** What Salt resolves {@code ./} against: the directory of the last file named in full. */
   private String lastDirectory = "";
@@ -47,7 +48,7 @@ final class TemplateFiles {
   /** The first that exists of one name or a list of them. */
   @Nullable Found find(Value names, Place from) {
     for (Value name : names instanceof Seq list ? list : Seq.of(names)) {
-      Found found = find(Coerce.string(name), from.file());
+      Found found = name.isNone() ? null : find(Coerce.string(name), from.file());
       if (found != null) {
         return found;
       }
@@ -69,7 +70,7 @@ final class TemplateFiles {
             topDirectory)) {
       Found found = read(base + "/" + name);
       if (found != null) {
-        return found;
+        return new Found(found.path(), base.equals(".") ? "" : base, found.text(), syntax);
       }
     }
     return null;
@@ -82,7 +83,7 @@ final class TemplateFiles {
     }
     Optional<String> text =
         texts.computeIfAbsent(path, unused -> host.read(path).map(Text::withoutByteOrderMark));
-    return text.isPresent() ? new Found(path, text.get(), syntax) : null;
+    return text.isPresent() ? new Found(path, directory(path), text.get(), syntax) : null;
   }
 
   /** Without the user's context, a file sees the render's variables and its own {@code tpldir}. */
@@ -90,7 +91,7 @@ final class TemplateFiles {
     if (context != null) {
       return context.forTemplate();
     }
-    String directory = directory(file.path());
+    String directory = file.tpldir();
     Scope own = globals.child();
     own.set("tplfile", new Str(file.path()));
     own.set("tpldir", new Str(directory.isEmpty() ? "." : directory));
@@ -99,13 +100,13 @@ final class TemplateFiles {
   }
 
   ImportedFile importFile(Found file, @Nullable Scope context) {
-    ImportedFile imported = context == null ? importedWithoutContext.get(file.path()) : null;
+    ImportedFile imported = context == null ? importedWithoutContext.get(file) : null;
     if (imported == null) {
       Scope scope = scopeFor(file, context);
       imported = new ImportedFile(file.path(), scope.own(), file.template().render(scope));
     }
     if (context == null) {
-      importedWithoutContext.put(file.path(), imported);
+      importedWithoutContext.put(file, imported);
     }
     return imported;
   }

@@ -162,6 +162,26 @@ class RendererTest {
   }
 
   @Test
+  void aListAndATupleHaveAnOrder() {
+    assertThat(Templates.render("{{ (9, 3) >= [9] }} {{ [9, 3] < (9, 2) }}"))
+        .isEqualTo("True False");
+  }
+
+  @Test
+  void aRelativeImportKeepsTheDirectoryThatItStartedFrom() {
+    Dict files = new Dict().put("web/sub/map.jinja", "{% set directory = tpldir %}");
+    String text = "{% from './sub/map.jinja' import directory %}a: {{ directory }}";
+    assertThat(sls(files, text).value()).hasToString("{'a': 'web'}");
+  }
+
+  @Test
+  void aGroupThatRepeatsWithoutEndIsRefused() {
+    assertThatThrownBy(() -> Templates.render("{{ ('ab' * 2000000) is match('(a|b)+$') }}"))
+        .isInstanceOf(SourceException.class)
+        .hasMessageContaining("repeats too often");
+  }
+
+  @Test
   void deepNestingIsRefused() {
     for (String text :
         List.of(
