@@ -236,7 +236,7 @@ class RecoveryIT {
               ending(
                   Pem.certificate(Files.readString(file)),
                   Instant.now().plus(Duration.ofDays(daysLeft)))));
-      ScriptedMinion.withKeys(master.fleet(), "ageing", first.keyDirectory(), "").connect();
+      first.withSecondMasterDown(master.fleet()).connect();
       assertThat(Pem.certificate(Files.readString(file)).getNotAfter().toInstant())
           .isAfter(Instant.now().plus(Duration.ofDays(4 * 365)));
     }

@@ -34,6 +34,16 @@ record ScriptedMinion(String id, Path keyDirectory, MasterClient client) {
         id, keys, new MasterClient(id, MinionKeys.open(keys), List.of(master), masterFinger));
   }
 
+  /** The same minion, started anew with a second master in its list, which is down. */
+  ScriptedMinion withSecondMasterDown(TestFleet fleet) {
+    List<InetSocketAddress> masters =
+        List.of(
+            InetSocketAddress.createUnresolved("127.0.0.1", fleet.retPort()),
+            InetSocketAddress.createUnresolved("127.0.0.1", TestFleet.freePort()));
+    return new ScriptedMinion(
+        id, keyDirectory, new MasterClient(id, MinionKeys.open(keyDirectory), masters, ""));
+  }
+
   Protocol.Session connect() {
     return client.connect("test");
   }

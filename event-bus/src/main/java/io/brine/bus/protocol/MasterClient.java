@@ -24,6 +24,7 @@ import java.security.DigestInputStream;
 import java.security.GeneralSecurityException;
 import java.security.MessageDigest;
 import java.security.cert.X509Certificate;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
@@ -155,11 +156,18 @@ public final class MasterClient {
     try {
       return openSession(version);
     } catch (MasterException e) {
-      if (e.kind() == Kind.NOT_ACCEPTED || e.getCause() instanceof SSLException) {
+      // A refused handshake can also show as a broken pipe, or hide behind a master that is down.
+      if (e.kind() == Kind.NOT_ACCEPTED
+          || e.getCause() instanceof SSLException
+          || certificateHasExpired()) {
         return enrol(authority, version);
       }
       throw e;
     }
+  }
+
+  private boolean certificateHasExpired() {
+    return credential().chain().get(0).getNotAfter().toInstant().isBefore(Instant.now());
   }
 
   private Session enrol(X509Certificate authority, String version) {
