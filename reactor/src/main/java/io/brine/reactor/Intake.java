@@ -13,6 +13,7 @@ import io.brine.schemas.Event;
 import io.brine.schemas.MinionEvent;
 import io.brine.schemas.Source;
 import io.brine.sls.BrineException;
+import io.brine.sls.python.Text;
 import io.brine.sls.value.Dict;
 import io.brine.sls.value.Json;
 import io.brine.sls.value.None;
@@ -132,7 +133,7 @@ final class Intake {
     refuseIfLarge(bytes.length);
     String text = AvroCodec.isFramed(bytes) ? codec.decodeAsJson(bytes) : utf8(bytes);
     refuseIfLarge(text.length());
-    return json(text.startsWith("\uFEFF") ? text.substring(1) : text);
+    return json(Text.withoutByteOrderMark(text));
   }
 
   private static void refuseIfLarge(int size) {

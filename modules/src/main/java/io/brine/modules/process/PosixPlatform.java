@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.brine.sls.BrineException;
 import io.brine.sls.files.IoErrors;
+import io.brine.sls.python.Text;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -76,7 +77,7 @@ final class PosixPlatform implements Platform {
 
   @Override
   public String quote(String word) {
-    return word.matches("[\\w@%+=:,./-]+") ? word : "'" + word.replace("'", "'\"'\"'") + "'";
+    return Text.shellQuoted(word);
   }
 
   @Override

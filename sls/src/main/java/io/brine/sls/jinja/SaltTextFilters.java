@@ -42,7 +42,7 @@ final class SaltTextFilters {
         "regex_match(txt, rgx, ignorecase, multiline)", call -> groups(call, Matcher::lookingAt));
     TABLE.text("regex_escape(value)", call -> Regex.escape(call.string("value")));
     TABLE.test("to_bool(val)", call -> toBool(call.input()));
-    TABLE.text("quote(txt)", call -> quote(call.input().isNone() ? "" : call.text()));
+    TABLE.text("quote(txt)", call -> Text.shellQuoted(call.input().isNone() ? "" : call.text()));
     TABLE.text("skip(data)", call -> "");
     TABLE.text("path_join(*, **)", SaltTextFilters::joinPath);
     TABLE.test("contains_whitespace(text)", call -> call.text().chars().anyMatch(Text::isSpace));
@@ -90,10 +90,6 @@ final class SaltTextFilters {
         IntStream.rangeClosed(1, matcher.groupCount())
             .mapToObj(group -> Value.of(matcher.group(group)))
             .toList());
-  }
-
-  private static String quote(String text) {
-    return text.matches("[\\w@%+=:,./-]+") ? text : "'" + text.replace("'", "'\"'\"'") + "'";
   }
 
   private static boolean toBool(Value value) {

@@ -135,4 +135,9 @@ public final class Text {
       throw new BrineException("invalid escape \\" + escape + " in a string", e);
     }
   }
+
+  /** Python's {@code shlex.quote}: one word for a POSIX shell. */
+  public static String shellQuoted(String word) {
+    return word.matches("[\\w@%+=:,./-]+") ? word : "'" + word.replace("'", "'\"'\"'") + "'";
+  }
 }

@@ -12,6 +12,7 @@ record BoundedRegex(Regex regex) implements Predicate<String> {
   @Override
   public boolean test(String text) {
     try {
+      // Not matchesStart, which would retry on a large stack: a target must be refused quickly.
       return regex
           .pattern()
           .matcher(new MeteredText(text, MAX_READS, BoundedRegex::giveUp))
