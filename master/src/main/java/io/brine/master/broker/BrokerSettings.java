@@ -16,6 +16,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
+import java.util.function.IntPredicate;
 
 /**
  * The embedded broker's properties.
@@ -33,17 +34,21 @@ record BrokerSettings(
   private static final String LOOPBACK = "127.0.0.1";
 
   static BrokerSettings of(Network network, Path directory) throws IOException {
-    InetAddress loopback = InetAddress.getByAddress(new byte[] {127, 0, 0, 1});
-    try (ServerSocket first = new ServerSocket(0, 1, loopback);
-        ServerSocket second = new ServerSocket(0, 1, loopback)) {
-      byte[] secret = new byte[32];
-      new SecureRandom().nextBytes(secret);
-      return new BrokerSettings(
-          network,
-          directory,
-          first.getLocalPort(),
-          second.getLocalPort(),
-          HexFormat.of().formatHex(secret));
+    byte[] secret = new byte[32];
+    new SecureRandom().nextBytes(secret);
+    int masterPort = freePort(network.namedPorts()::contains);
+    int controllerPort =
+        freePort(port -> port == masterPort || network.namedPorts().contains(port));
+    return new BrokerSettings(
+        network, directory, masterPort, controllerPort, HexFormat.of().formatHex(secret));
+  }
+
+  /** The system may offer a port that the master is yet to open for something else. */
+  private static int freePort(IntPredicate spokenFor) throws IOException {
+    try (ServerSocket probe =
+        new ServerSocket(0, 1, InetAddress.getByAddress(new byte[] {127, 0, 0, 1}))) {
+      // The probe stays open, so that the next offer is another port.
+      return spokenFor.test(probe.getLocalPort()) ? freePort(spokenFor) : probe.getLocalPort();
     }
   }
 

@@ -12,7 +12,9 @@ import java.net.SocketException;
 import java.net.UnknownHostException;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
 
@@ -20,8 +22,14 @@ import java.util.TreeSet;
  * Where a master listens.
  *
  * @param advertisedHost the address that minions and clients are told for the embedded broker
+ * @param namedPorts every port that the config names, the HTTP API's and the metrics' too
  */
-public record Network(InetAddress address, int publishPort, int retPort, String advertisedHost) {
+public record Network(
+    InetAddress address,
+    int publishPort,
+    int retPort,
+    String advertisedHost,
+    Set<Integer> namedPorts) {
   private static final int MAX_PORT = 65_535;
 
   static Network of(Config config) {
@@ -39,7 +47,14 @@ public record Network(InetAddress address, int publishPort, int retPort, String 
     if (!advertised.matches("[A-Za-z0-9._-]+|[0-9A-Fa-f]*:[0-9A-Fa-f]*:[0-9A-Fa-f:.]*")) {
       throw config.error("advertised_host", "must be a host name or an address, without a port");
     }
-    return new Network(address, publishPort, retPort, advertised);
+    Set<Integer> named = new HashSet<>(List.of(publishPort, retPort));
+    for (String server : List.of("rest_cherrypy", "metrics")) {
+      Config section = config.section(server);
+      if (section.has("port")) {
+        named.add(section.integer("port", 1, 1, MAX_PORT));
+      }
+    }
+    return new Network(address, publishPort, retPort, advertised, Set.copyOf(named));
   }
 
   /** Joins a host and a port, with brackets around an IPv6 address. */

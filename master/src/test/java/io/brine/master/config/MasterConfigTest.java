@@ -29,6 +29,13 @@ class MasterConfigTest {
   }
 
   @Test
+  void knowsEveryPortThatItNames() throws IOException {
+    MasterConfig config =
+        load("ret_port: 40001\nrest_cherrypy: {port: 40003}\nmetrics: {port: 40005}");
+    assertThat(config.network().namedPorts()).containsExactlyInAnyOrder(4505, 40001, 40003, 40005);
+  }
+
+  @Test
   void keepsTheClustersPasswordFromMinionsAndTemplates() throws IOException {
     MasterConfig config =
         load(
