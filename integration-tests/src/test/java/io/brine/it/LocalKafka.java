@@ -82,12 +82,7 @@ final class LocalKafka implements TestKafka {
     files.file("logback.xml", LOGGING).file("ca.crt", Pem.of(authority.certificate()));
     for (int id = 1; id <= count; id++) {
       brokers.add(
-          new Broker(
-              id,
-              wiring.address("broker" + id),
-              TestFleet.freePort(),
-              TestFleet.freePort(),
-              TestFleet.freePort()));
+          new Broker(id, wiring.address("broker" + id), Ports.draw(), Ports.draw(), Ports.draw()));
     }
     try {
       for (Broker broker : brokers) {

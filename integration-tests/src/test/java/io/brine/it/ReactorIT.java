@@ -46,7 +46,7 @@ class ReactorIT {
   static void start() {
     FLEET.file(
         "kafka/master",
-        "root_dir: @ROOT@/kafka\ninterface: 127.0.0.1\npublish_port: " + TestFleet.freePort());
+        "root_dir: @ROOT@/kafka\ninterface: 127.0.0.1\npublish_port: " + Ports.draw());
     MasterConfig config = MasterConfig.of(Config.load(FLEET.path("kafka"), "master"));
     Authority authority = Authority.open(config.keys().directory());
     kafka =

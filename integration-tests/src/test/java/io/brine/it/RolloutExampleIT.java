@@ -24,8 +24,7 @@ class RolloutExampleIT {
   private static final String DOWN = "down";
   private static final int WINDOW = 2;
 
-  private final List<Integer> ports =
-      IntStream.range(0, 5).mapToObj(n -> TestFleet.freePort()).toList();
+  private final List<Integer> ports = IntStream.range(0, 5).mapToObj(n -> Ports.draw()).toList();
   private final AtomicInteger mostDown = new AtomicInteger();
   private final ScheduledExecutorService client = Executors.newSingleThreadScheduledExecutor();
   private final TestFleet fleet = new TestFleet();

@@ -39,7 +39,7 @@ record ScriptedMinion(String id, Path keyDirectory, MasterClient client) {
     List<InetSocketAddress> masters =
         List.of(
             InetSocketAddress.createUnresolved("127.0.0.1", fleet.retPort()),
-            InetSocketAddress.createUnresolved("127.0.0.1", TestFleet.freePort()));
+            InetSocketAddress.createUnresolved("127.0.0.1", Ports.draw()));
     return new ScriptedMinion(
         id, keyDirectory, new MasterClient(id, MinionKeys.open(keyDirectory), masters, ""));
   }

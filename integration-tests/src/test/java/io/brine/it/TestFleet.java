@@ -9,8 +9,6 @@ import io.brine.sls.value.Json;
 import io.brine.sls.yaml.Yaml;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -21,7 +19,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.extension.AfterAllCallback;
@@ -49,8 +46,8 @@ public final class TestFleet implements BeforeAllCallback, AfterAllCallback, Aut
   public static final Duration PATIENCE = Duration.ofSeconds(90);
 
   private final Path root = temporaryDirectory();
-  private final int publishPort = freePort();
-  private final int retPort = freePort();
+  private final int publishPort = Ports.draw();
+  private final int retPort = Ports.draw();
   private final List<String> minions = new ArrayList<>();
   private final Map<String, Running> daemons = new HashMap<>();
   private final List<Running> started = new CopyOnWriteArrayList<>();
@@ -70,23 +67,6 @@ public final class TestFleet implements BeforeAllCallback, AfterAllCallback, Aut
         .filter(each -> Files.exists(each.resolve("bin/brine")))
         .findFirst()
         .orElseThrow();
-  }
-
-  /** A port below the range that the system hands out, so that no connection takes it meanwhile. */
-  public static int freePort() {
-    while (true) {
-      try (ServerSocket probe =
-          new ServerSocket(
-              ThreadLocalRandom.current().nextInt(20_000, 30_000),
-              1,
-              InetAddress.getLoopbackAddress())) {
-        return probe.getLocalPort();
-      } catch (java.net.BindException e) {
-        // It is taken; draw another.
-      } catch (IOException e) {
-        throw new UncheckedIOException(e);
-      }
-    }
   }
 
   /** Writes the master's config for its next launch: these YAML settings over the usual ones. */

@@ -3,9 +3,8 @@ package io.brine.it.host;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import io.brine.it.Ports;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.net.URI;
 import java.net.URLConnection;
 import java.nio.file.Path;
@@ -44,10 +43,7 @@ class DebianRootIT {
 
   @Test
   void theExampleServesAPageAndReloadsOnlyForAChange() throws Exception {
-    int port;
-    try (ServerSocket probe = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      port = probe.getLocalPort();
-    }
+    int port = Ports.draw();
     root.run("sed -i s/8080/" + port + "/ /srv/pillar/site.sls");
     assertThat(root.apply("")).contains("packages", "webmaster", "clean-uploads", "nginx");
     URI page = URI.create("http://127.0.0.1:" + port + "/");

@@ -4,6 +4,7 @@ import static io.brine.it.web.WebFleet.FLEET;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import io.brine.it.Ports;
 import io.brine.it.Running;
 import io.brine.it.TestFleet;
 import io.brine.sls.value.Dict;
@@ -62,7 +63,7 @@ class MetricsIT {
         "scrape_configs: [{job_name: brine, scrape_interval: 2s, static_configs: [{targets: ['127.0.0.1:"
             + WebFleet.METRICS_PORT
             + "']}]}]");
-    int port = TestFleet.freePort();
+    int port = Ports.draw();
     Running prometheus =
         FLEET.spawnProgram(
             List.of(

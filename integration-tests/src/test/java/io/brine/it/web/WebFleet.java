@@ -5,6 +5,7 @@ import static org.awaitility.Awaitility.await;
 
 import io.brine.bus.tls.Pem;
 import io.brine.bus.tls.Tls;
+import io.brine.it.Ports;
 import io.brine.it.TestFleet;
 import io.brine.sls.value.Dict;
 import io.brine.sls.value.Json;
@@ -25,8 +26,8 @@ import org.junit.jupiter.api.extension.ExtensionContext.Namespace;
 
 /** One fleet with the HTTP API and metrics, shared by the test classes of this package. */
 final class WebFleet implements BeforeAllCallback {
-  static final int PORT = TestFleet.freePort();
-  static final int METRICS_PORT = TestFleet.freePort();
+  static final int PORT = Ports.draw();
+  static final int METRICS_PORT = Ports.draw();
   static final String URL = "https://127.0.0.1:" + PORT;
 
   /** Text from a minion that would run as a script if a page took it for HTML. */

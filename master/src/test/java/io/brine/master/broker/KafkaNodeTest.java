@@ -25,6 +25,7 @@ import org.apache.kafka.common.serialization.StringSerializer;
 import org.apache.kafka.image.MetadataDelta;
 import org.apache.kafka.image.MetadataImage;
 import org.apache.kafka.metadata.KRaftMetadataCache;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -33,10 +34,21 @@ class KafkaNodeTest {
   private static final TopicPartition WORK = new TopicPartition("work", 0);
 
   @TempDir Path directory;
+  private int brokerPort;
+  private int controllerPort;
+
+  @BeforeEach
+  void pickTwoDifferentPorts() throws Exception {
+    try (ServerSocket broker = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
+        ServerSocket controller = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+      brokerPort = broker.getLocalPort();
+      controllerPort = controller.getLocalPort();
+    }
+  }
 
   @Test
   void aTransactionThatEndsWhileItsPartitionHasNoLeaderIsReadLater() throws Exception {
-    String address = "127.0.0.1:" + freePort();
+    String address = "127.0.0.1:" + brokerPort;
     Bus bus = new Bus(Topics.DEFAULT, AvroCodec.inMemory(), Map.of("bootstrap.servers", address));
     try (KafkaNode node = KafkaNode.start(settings(address));
         Admin admin = bus.admin("test");
@@ -84,7 +96,7 @@ class KafkaNodeTest {
   }
 
   private Properties settings(String address) throws Exception {
-    String controller = "127.0.0.1:" + freePort();
+    String controller = "127.0.0.1:" + controllerPort;
     Properties settings = new Properties();
     settings.put("process.roles", "broker,controller");
     settings.put("node.id", "1");
@@ -98,11 +110,5 @@ class KafkaNodeTest {
     settings.put("transaction.state.log.replication.factor", "1");
     settings.put("transaction.state.log.min.isr", "1");
     return settings;
-  }
-
-  private static int freePort() throws Exception {
-    try (ServerSocket probe = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      return probe.getLocalPort();
-    }
   }
 }
