@@ -135,6 +135,9 @@ final class Coerce {
   }
 
   static int length(Value value) {
+    if (value instanceof Loop loop) {
+      return loop.length();
+    }
     return value instanceof Dict dict ? dict.size() : items(value).size();
   }
 

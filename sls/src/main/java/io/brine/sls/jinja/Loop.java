@@ -49,7 +49,7 @@ final class Loop implements HasAttributes, Invocable {
     return position < accepted.size();
   }
 
-  private int length() {
+  int length() {
     has(Integer.MAX_VALUE);
     return accepted.size();
   }

@@ -106,7 +106,7 @@ interface Statement {
     }
   }
 
-  /** Salt's {@code profile} block, which only has an effect on Salt's log. */
+  /** Statements in one tag: a {@code print}, or a {@code profile} block, which only Salt logs. */
   record Group(Place place, Body body) implements Statement {
     @Override
     public Flow run(Scope scope, Output out) {

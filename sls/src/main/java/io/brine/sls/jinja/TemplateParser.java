@@ -122,7 +122,7 @@ final class TemplateParser {
       case "for" -> forTag(place);
       case "set" -> setTag(place);
       case "do" -> new Statement.Do(place, expressions.tuple(true));
-      case "print" -> new Statement.Print(place, expressions.expression());
+      case "print" -> printTag(place);
       case "with" -> withTag(place);
       case "macro" ->
           new Statement.DefineMacro(place, macro(place, tokens.name(), parameters(), "endmacro"));
@@ -212,6 +212,14 @@ final class TemplateParser {
     Target target = targets();
     Expr text = new Expr.Capture(closedBody(place, "endload"));
     return new Statement.Assign(place, target, new Expr.Filter(text, filter, ArgumentList.NONE));
+  }
+
+  private Statement printTag(Place place) {
+    List<Statement> prints = new ArrayList<>();
+    while (!tokens.sees(Token.Kind.TAG_END) && (prints.isEmpty() || tokens.take(","))) {
+      prints.add(new Statement.Print(place, expressions.expression()));
+    }
+    return new Statement.Group(place, new Body(prints));
   }
 
   private Statement profileTag(Place place) {

@@ -53,6 +53,17 @@ class RendererTest {
   }
 
   @Test
+  void printTakesAnyNumberOfValues() {
+    assertThat(Templates.render("{% print 1, 2 %}|{% print %}")).isEqualTo("12|");
+  }
+
+  @Test
+  void aLoopIsAsLongAsTheItemsThatItAccepts() {
+    assertThat(Templates.render("{% for i in [4, 5, 6] if i > 4 %}{{ loop | length }}{% endfor %}"))
+        .isEqualTo("22");
+  }
+
+  @Test
   void jsonFaultNamesItsLine() {
     assertThatThrownBy(() -> sls(new Dict(), "#!json\n{\n\"a\" 1}"))
         .hasMessageStartingWith("web/init.sls, line 3: invalid JSON");
