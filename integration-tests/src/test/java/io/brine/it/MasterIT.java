@@ -7,6 +7,7 @@ import static org.awaitility.Awaitility.await;
 
 import io.brine.bus.Bus;
 import io.brine.bus.Topic;
+import io.brine.bus.Traces;
 import io.brine.bus.protocol.MasterException;
 import io.brine.bus.protocol.MasterException.Kind;
 import io.brine.bus.protocol.MinionKeys;
@@ -17,6 +18,7 @@ import io.brine.bus.protocol.Protocol.NumberedEvent;
 import io.brine.bus.tls.KeyFiles;
 import io.brine.bus.tls.Pem;
 import io.brine.schemas.DeadLetter;
+import io.brine.schemas.Event;
 import io.brine.sls.value.Dict;
 import io.brine.sls.value.Json;
 import io.brine.sls.value.Seq;
@@ -359,6 +361,10 @@ class MasterIT {
                     data -> ((Seq) data.get("lost")).strings().contains("ok-brief"))
                 .keys())
         .contains("new", "_stamp");
+    Event change =
+        monitor.first(
+            Topic.EVENTS, Event.class, event -> event.getTag().equals("salt/presence/change"));
+    assertThat(Traces.checked(change.getCause().getTraceparent())).isNotEmpty();
   }
 
   @Test

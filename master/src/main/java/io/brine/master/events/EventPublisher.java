@@ -33,11 +33,9 @@ public final class EventPublisher {
 
   /** Returns at once; a failure is logged. For news of a change that is stored elsewhere. */
   public void announce(String tag, Dict data) {
-    ProducerRecord<String, byte[]> record =
-        record(tag, data, Cause.newBuilder().setTraceparent(Traces.start()).build());
     var unused =
         producer.send(
-            record,
+            record(tag, data, Cause.newBuilder().build()),
             (written, failure) -> {
               if (failure != null) {
                 LOG.warn("The event {} was not published: {}", tag, failure.getMessage());
@@ -45,7 +43,12 @@ public final class EventPublisher {
             });
   }
 
-  private ProducerRecord<String, byte[]> record(String tag, Dict data, Cause cause) {
+  /** An event that is part of no trace starts one. */
+  private ProducerRecord<String, byte[]> record(String tag, Dict data, Cause given) {
+    Cause cause =
+        given.getTraceparent().isEmpty()
+            ? Cause.newBuilder(given).setTraceparent(Traces.start()).build()
+            : given;
     long now = System.currentTimeMillis();
     Event event =
         Event.newBuilder()
