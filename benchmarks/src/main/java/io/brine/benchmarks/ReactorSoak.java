@@ -15,9 +15,22 @@ import java.util.Locale;
 public final class ReactorSoak {
   private static final int WARM_UP = 5_000;
   private static final int PER_JOB = 5_000;
+  private static final int CLASSES_SHOWN = 15;
 
   /** The job cache keeps about 70 bytes a job for this long, which is no leak. */
   private static final Duration KEEP_JOBS = Duration.ofSeconds(20);
+
+  private record Levels(LiveHeap heap, int threads, int descriptors) {
+    @Override
+    public String toString() {
+      return String.format(
+          Locale.ROOT,
+          "live heap %.1f MB, %d threads, %d descriptors",
+          heap.megabytes(),
+          threads,
+          descriptors);
+    }
+  }
 
   private ReactorSoak() {}
 
@@ -40,16 +53,16 @@ public final class ReactorSoak {
       rig.awaitMinion(Duration.ofMinutes(2));
       Process listener = rig.stalled("brine-run", "state.event");
       react(rig, 0, WARM_UP);
-      System.out.println("warm:  " + levels(rig, master));
+      Levels warm = levels(rig, master);
+      System.out.println("warm:  " + warm);
       long began = System.nanoTime();
       react(rig, WARM_UP, WARM_UP + reactions);
       System.out.printf(
           Locale.ROOT, "%d reactions in %.0f s%n", reactions, (System.nanoTime() - began) / 1e9);
+      Levels after = levels(rig, master);
       System.out.println(
-          "after: "
-              + levels(rig, master)
-              + "; the listener is "
-              + (listener.isAlive() ? "attached" : "gone"));
+          "after: " + after + "; the listener is " + (listener.isAlive() ? "attached" : "gone"));
+      after.heap().growthSince(warm.heap(), CLASSES_SHOWN).forEach(System.out::println);
     }
   }
 
@@ -74,16 +87,13 @@ public final class ReactorSoak {
     return lines;
   }
 
-  private static String levels(Rig rig, Process master) throws IOException, InterruptedException {
+  private static Levels levels(Rig rig, Process master) throws IOException, InterruptedException {
     // Idle pools end their threads after a minute, and the next job expires the job cache.
     Thread.sleep(Duration.ofSeconds(65).toMillis());
     rig.ask("test.ping");
-    double liveHeap = Rig.liveMegabytesOf(master);
     Path process = Path.of("/proc", Long.toString(master.pid()));
-    return String.format(
-        Locale.ROOT,
-        "live heap %.1f MB, %d threads, %d descriptors",
-        liveHeap,
+    return new Levels(
+        LiveHeap.of(master),
         Trees.children(process.resolve("task")).size(),
         Trees.children(process.resolve("fd")).size());
   }

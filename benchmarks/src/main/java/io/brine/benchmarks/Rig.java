@@ -104,21 +104,6 @@ final class Rig implements AutoCloseable {
     return Long.parseLong(peak.replaceAll("\\D", "")) / 1024;
   }
 
-  /** The heap that a full collection leaves in use. */
-  static double liveMegabytesOf(Process jvm) throws IOException {
-    Path jcmd = Path.of(System.getProperty("java.home"), "bin", "jcmd");
-    Process histogram =
-        new ProcessBuilder(jcmd.toString(), Long.toString(jvm.pid()), "GC.class_histogram").start();
-    String total =
-        histogram
-            .inputReader()
-            .lines()
-            .filter(line -> line.startsWith("Total"))
-            .findFirst()
-            .orElseThrow();
-    return Long.parseLong(total.replaceFirst(".* ", "")) / 1048576.0;
-  }
-
   static void silenceLibraries() {
     ((ch.qos.logback.classic.Logger) LoggerFactory.getLogger(Logger.ROOT_LOGGER_NAME))
         .setLevel(Level.OFF);

@@ -146,7 +146,7 @@ public final class Swarm {
         Rig.cpuOf(master).minus(masterBefore).toMillis() / 1000.0,
         Rig.cpuOf(ProcessHandle.current()).minus(swarmBefore).toMillis() / 1000.0,
         Rig.peakMegabytesOf(master),
-        Rig.liveMegabytesOf(master),
+        LiveHeap.of(master).megabytes(),
         bytes,
         minions.retries() - retriesBefore);
   }
