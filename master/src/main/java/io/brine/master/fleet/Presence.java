@@ -8,6 +8,7 @@ import io.brine.sls.value.Seq;
 import io.brine.sls.value.Value;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -38,6 +39,8 @@ public final class Presence implements AutoCloseable {
   private final Map<String, Instant> heard = new ConcurrentHashMap<>();
   private final ScheduledExecutorService timer =
       Executors.newSingleThreadScheduledExecutor(work -> new Thread(work, "brine-presence"));
+
+  private Instant previousRound = Instant.EPOCH;
 
   /** An interval of zero turns presence off. */
   public Presence(
@@ -75,7 +78,10 @@ public final class Presence implements AutoCloseable {
   }
 
   void round(Instant now) {
-    heard.values().removeIf(time -> time.isBefore(now.minus(patience())));
+    // However late a round is, it lists every minion heard since the one before.
+    Instant silentSince = Collections.min(List.of(previousRound, now.minus(patience())));
+    heard.values().removeIf(time -> time.isBefore(silentSince));
+    previousRound = now;
     table.write(
         List.of(
             Section.SEEN.put(
