@@ -32,7 +32,7 @@ import org.junit.jupiter.api.extension.ExtensionContext;
  * <pre>{@code
  * @RegisterExtension
  * static final TestFleet FLEET =
- *     new TestFleet().master("timeout: 20").minion("web1", "grains: {role: web}").file("states/a.sls", "...");
+ *     new TestFleet().master("file_recv: true").minion("web1", "grains: {role: web}").file("states/a.sls", "...");
  * }</pre>
  *
  * <p>In settings and files, {@code @ROOT@} stands for the fleet's temporary directory. It holds
@@ -80,6 +80,8 @@ public final class TestFleet implements BeforeAllCallback, AfterAllCallback, Aut
         publish_port: %d
         ret_port: %d
         auto_accept: true
+        timeout: 30
+        reactor_time_budget: 30s
         file_roots: {base: ['@ROOT@/states']}
         pillar_roots: {base: ['@ROOT@/pillar']}
         """

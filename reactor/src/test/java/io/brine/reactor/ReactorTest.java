@@ -91,9 +91,8 @@ class ReactorTest extends ReactorFixture {
     rule("broken.sls", "# one\n# two\n{{ data.missing.deeper }}");
     rule("shape.sls", "\n\nx: {local.cmd.run: [{arg: [ls]}]}");
     rule("refused.sls", "x: {local.cmd.run: [{tgt: a}, {batch: 0}]}");
-    rule("slow.sls", "{{ salt['test.hang']() }}");
     start(
-        "reactor_time_budget: 1s\nreactor: [{go: [DIR/absent.sls, DIR/broken.sls, DIR/shape.sls, DIR/refused.sls, DIR/slow.sls, DIR/echo.sls]}]");
+        "reactor_time_budget: 30s\nreactor: [{go: [DIR/absent.sls, DIR/broken.sls, DIR/shape.sls, DIR/refused.sls, DIR/echo.sls]}]");
     bench.publish("go", "{\"n\": 1}");
 
     assertThat(bench.echoes()).containsExactly("1");
@@ -111,8 +110,21 @@ class ReactorTest extends ReactorFixture {
             error -> assertThat(error).isEqualTo("absent.sls:0 go no such file"),
             error -> assertThat(error).startsWith("broken.sls:3 go").contains("missing"),
             error -> assertThat(error).startsWith("shape.sls:3 go").contains("'tgt'"),
-            error -> assertThat(error).isEqualTo("refused.sls:0 go 'x': batch is wrong"),
-            error -> assertThat(error).startsWith("slow.sls").contains("budget"));
+            error -> assertThat(error).isEqualTo("refused.sls:0 go 'x': batch is wrong"));
+  }
+
+  @Test
+  void aRuleThatOverrunsItsBudgetFailsAlone() {
+    rule("slow.sls", "{{ salt['test.hang']() }}");
+    start("reactor: [{go: [DIR/slow.sls, DIR/echo.sls]}]");
+    bench.publish("go", "{\"n\": 1}");
+
+    assertThat(bench.echoes()).containsExactly("1");
+    assertThat(bench.dataOf(Chain.ERROR_TAG))
+        .singleElement()
+        .satisfies(
+            error -> assertThat(error.text("file", "")).endsWith("slow.sls"),
+            error -> assertThat(error.text("error", "")).contains("budget"));
   }
 
   @Test

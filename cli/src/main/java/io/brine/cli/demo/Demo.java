@@ -92,7 +92,7 @@ public final class Demo {
     fleet.await(
         "the minions",
         () -> fleet.ask("brine", "--static", "-t", "2", "*", "test.ping").size() == roles.size());
-    fleet.show("brine", "*", "test.ping");
+    fleet.show("brine", "-t", "60", "*", "test.ping");
     fleet.show(
         "brine-key", "--client", "demo", "--role", "publisher", "--dir", publisher().toString());
   }

@@ -21,6 +21,7 @@ import org.junit.jupiter.api.extension.ExtendWith;
 import org.openqa.selenium.By;
 import org.openqa.selenium.Keys;
 import org.openqa.selenium.OutputType;
+import org.openqa.selenium.StaleElementReferenceException;
 import org.openqa.selenium.WebElement;
 import org.openqa.selenium.chrome.ChromeDriver;
 import org.openqa.selenium.chrome.ChromeDriverService;
@@ -177,7 +178,17 @@ class ConsoleIT {
   }
 
   private List<String> buttons() {
-    return browser.findElements(By.tagName("button")).stream().map(WebElement::getText).toList();
+    // A live page may replace a button between finding and reading it.
+    return await()
+        .atMost(TestFleet.PATIENCE)
+        .pollDelay(Duration.ZERO)
+        .ignoreException(StaleElementReferenceException.class)
+        .until(
+            () ->
+                browser.findElements(By.tagName("button")).stream()
+                    .map(WebElement::getText)
+                    .toList(),
+            labels -> !labels.isEmpty());
   }
 
   private String start(String sls) throws Exception {

@@ -76,10 +76,12 @@ class JobProcessesTest {
   void aDaemonThatHoldsThePipesNeitherHangsTheJobNorDies() throws IOException {
     String daemon =
         "n=0; until [ -e go ] || [ $((n += 1)) -gt 400 ]; do sleep 0.05; done; echo one; sleep 0.1; echo two; touch done";
+    // More than a pipe holds, so that the shell cannot end before its output is being read.
+    String padding = "printf '%200000s' ''";
     CommandResult result =
         processes.run(
-            Command.shell("read line; (" + daemon + ") & echo started; sleep 0.2").cwd(directory));
-    assertThat(result.stdout()).isEqualTo("started\n");
+            Command.shell("read line; (" + daemon + ") & echo started; " + padding).cwd(directory));
+    assertThat(result.stdout().strip()).isEqualTo("started");
     Files.createFile(directory.resolve("go"));
     await().until(() -> Files.exists(directory.resolve("done")));
   }

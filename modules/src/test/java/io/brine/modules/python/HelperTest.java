@@ -56,15 +56,17 @@ class HelperTest {
     return tree.synced();
   }
 
+  private Arguments waiting(String name) {
+    return Arguments.of(
+        Value.of(directory.resolve(name).toString()),
+        Value.of(directory.resolve("release").toString()));
+  }
+
   private CompletableFuture<CallResult> startWaiting(JobContext job, String name) {
-    Path started = directory.resolve(name);
-    Arguments arguments =
-        Arguments.of(
-            Value.of(started.toString()), Value.of(directory.resolve("release").toString()));
     CompletableFuture<CallResult> result =
         CompletableFuture.supplyAsync(
-            () -> job.run("m.wait", arguments), work -> new Thread(work).start());
-    await().until(() -> Files.exists(started));
+            () -> job.run("m.wait", waiting(name)), work -> new Thread(work).start());
+    await().until(() -> Files.exists(directory.resolve(name)));
     return result;
   }
 
@@ -94,7 +96,7 @@ class HelperTest {
 
     assertThat(host.run("m.crash").value().toString()).contains("status 9", "farewell");
     CallResult hung =
-        startWaiting(host.newJob().withOption("python_timeout", Value.of(1)), "hung").join();
+        host.newJob().withOption("python_timeout", Value.of(1)).run("m.wait", waiting("hung"));
     assertThat(hung.value().toString()).contains("no answer in 1 seconds");
     JobContext job = host.newJob();
     CompletableFuture<CallResult> cancelled = startWaiting(job, "cancelled");
