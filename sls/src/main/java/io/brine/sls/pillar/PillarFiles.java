@@ -26,13 +26,14 @@ final class PillarFiles {
    * under.
    */
   private record Include(String name, Dict defaults, String key) {
-    static Include of(Value item) {
+    /** A plain name inherits the variables of the file that includes it. */
+    static Include of(Value item, Dict inherited) {
       if (item instanceof Dict mapping && !mapping.isEmpty()) {
         String name = mapping.keys().get(0);
         return new Include(
             name, mapping.dict(name).dict("defaults"), mapping.dict(name).text("key", ""));
       }
-      return new Include(item.toString(), new Dict(), "");
+      return new Include(item.toString(), inherited, "");
     }
 
     Dict nest(Dict data) {
@@ -143,16 +144,16 @@ final class PillarFiles {
     }
     chain.add(file.sls());
     try {
-      return withIncludes(own, items, template);
+      return withIncludes(own, items, template, file.defaults());
     } finally {
       chain.remove(chain.size() - 1);
     }
   }
 
-  private Dict withIncludes(Dict own, Seq items, Template includer) {
+  private Dict withIncludes(Dict own, Seq items, Template includer, Dict defaults) {
     Dict whole = includesOverride ? own.deepCopy() : new Dict();
     for (Value item : items) {
-      Include include = Include.of(item);
+      Include include = Include.of(item, defaults);
       for (String sls : resolve(include.name(), includer)) {
         Dict data = include(new Rendering(includer.saltenv(), sls, include.defaults()));
         whole = merger.into(whole, include.nest(data));

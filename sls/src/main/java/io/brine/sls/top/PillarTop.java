@@ -7,6 +7,8 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Finds the SLS that the top files of a pillar tree give a minion. */
@@ -37,20 +39,29 @@ public final class PillarTop {
     Map<List<String>, Match> matches = new LinkedHashMap<>();
     for (Map<String, TopEntry> section : sections.values()) {
       List<TopEntry> entries = new ArrayList<>(section.values());
+      Set<String> optional = optionalNames(entries);
       entries.removeIf(entry -> !entry.matches(minion, opts));
       entries.sort(Comparator.comparingLong(PillarTop::order));
       for (TopEntry entry : entries) {
-        boolean optional = entry.option("ignore_missing").filter(Value::truthy).isPresent();
+
         entry
             .names()
             .forEach(
                 name ->
                     matches.putIfAbsent(
                         List.of(entry.saltenv(), name),
-                        new Match(entry.saltenv(), name, optional)));
+                        new Match(entry.saltenv(), name, optional.contains(name))));
       }
     }
     return List.copyOf(matches.values());
+  }
+
+  /** As in Salt, one target's {@code ignore_missing} excuses a name in the whole environment. */
+  private static Set<String> optionalNames(List<TopEntry> entries) {
+    return entries.stream()
+        .filter(entry -> entry.option("ignore_missing").filter(Value::truthy).isPresent())
+        .flatMap(entry -> entry.names().stream())
+        .collect(Collectors.toSet());
   }
 
   /** The root {@code __env__} stands for one environment: the one that is asked for. */
