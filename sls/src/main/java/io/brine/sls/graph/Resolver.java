@@ -45,6 +45,7 @@ final class Resolver {
   private final NodeIndex excluded;
   private final Map<String, Group> groups = new HashMap<>();
   private final Map<String, Group> inverseTargets = new HashMap<>();
+  private final Map<List<Node>, Group> inverseTargetsByMembers = new HashMap<>();
   private final Map<Requisite, Map<Group, List<Node>>> declarers = new EnumMap<>(Requisite.class);
   private final List<Listener> listeners = new ArrayList<>();
   private final List<String> errors = new ArrayList<>();
@@ -199,24 +200,30 @@ final class Resolver {
     return inverseTargets.computeIfAbsent(
         key,
         absent -> {
-          Group all = matches(reference);
-          if (all.members().size() < 2 || reference.type().equals(Reference.SLS)) {
-            return all;
-          }
-          List<Node> byId =
-              all.members().stream()
-                  .filter(node -> node.chunk().id().equals(reference.pattern()))
-                  .toList();
-          if (byId.isEmpty()) {
-            return all;
-          }
-          String first = byId.get(0).chunk().module();
-          return group(
-              all.label(),
-              byId.stream()
-                  .filter(node -> !reference.bare() || node.chunk().module().equals(first))
-                  .toList());
+          // Spellings of one target share a group, so that their declarers keep the written order.
+          Group found = findInverseTargets(reference);
+          return inverseTargetsByMembers.computeIfAbsent(found.members(), members -> found);
         });
+  }
+
+  private Group findInverseTargets(Reference reference) {
+    Group all = matches(reference);
+    if (all.members().size() < 2 || reference.type().equals(Reference.SLS)) {
+      return all;
+    }
+    List<Node> byId =
+        all.members().stream()
+            .filter(node -> node.chunk().id().equals(reference.pattern()))
+            .toList();
+    if (byId.isEmpty()) {
+      return all;
+    }
+    String first = byId.get(0).chunk().module();
+    return group(
+        all.label(),
+        byId.stream()
+            .filter(node -> !reference.bare() || node.chunk().module().equals(first))
+            .toList());
   }
 
   private Group group(String label, List<Node> members) {

@@ -1,8 +1,10 @@
 package io.brine.sls.graph;
 
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,8 +13,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A {@code prereq} waits for a dry run of its target, and that dry run would like the target's
  * own requisites to be done. Where one of them in turn waits for the state with the {@code prereq},
- * the dry run goes ahead without it. Every other cycle is an error. As in Salt, a dry run starts no
- * further dry run for a {@code prereq} of its own.
+ * the dry run goes ahead without it. Every other cycle is an error. Along a chain of {@code
+ * prereq}, a dry run also waits for what the later targets require, though not for their dry runs.
  */
 final class Scheduler {
   /** States shown at each end of a long cycle. */
@@ -24,30 +26,39 @@ final class Scheduler {
     DONE
   }
 
-  /** A state or a group, either run or dry-run. */
+  private enum Visit {
+    RUN,
+    DRY_RUN,
+    /** What a dry run needs, without the dry run. */
+    PREPARE
+  }
+
+  /** One kind of visit to a state or a group. */
   private static final class Vertex {
     final @Nullable Node node;
     final List<Node> members;
-    final boolean dryRun;
+    final Visit visit;
     Mark mark = Mark.NEW;
 
-    Vertex(@Nullable Node node, List<Node> members, boolean dryRun) {
+    Vertex(@Nullable Node node, List<Node> members, Visit visit) {
       this.node = node;
       this.members = members;
-      this.dryRun = dryRun;
+      this.visit = visit;
     }
   }
 
   private record Frame(Vertex vertex, Iterator<Vertex> needs) {}
 
-  private final Vertex[] nodeVertices;
-  private final Vertex[] groupVertices;
+  private final int nodeCount;
+  private final int groupCount;
+  private final Map<Visit, Vertex[]> nodeVertices = new EnumMap<>(Visit.class);
+  private final Map<Visit, Vertex[]> groupVertices = new EnumMap<>(Visit.class);
   private final List<Frame> stack = new ArrayList<>();
   private final List<Step> steps = new ArrayList<>();
 
   Scheduler(List<Node> nodes, int groupCount) {
-    nodeVertices = new Vertex[2 * nodes.size()];
-    groupVertices = new Vertex[2 * groupCount];
+    this.nodeCount = nodes.size();
+    this.groupCount = groupCount;
   }
 
   List<Step> steps() {
@@ -55,7 +66,7 @@ final class Scheduler {
   }
 
   void schedule(Node root) {
-    visit(vertex(root, false));
+    visit(vertex(root, Visit.RUN));
     while (!stack.isEmpty()) {
       Frame top = stack.get(stack.size() - 1);
       if (top.needs().hasNext()) {
@@ -65,8 +76,8 @@ final class Scheduler {
       stack.remove(stack.size() - 1);
       Vertex finished = top.vertex();
       finished.mark = Mark.DONE;
-      if (finished.node != null) {
-        steps.add(new Step(finished.node, finished.dryRun, root));
+      if (finished.node != null && finished.visit != Visit.PREPARE) {
+        steps.add(new Step(finished.node, finished.visit == Visit.DRY_RUN, root));
       }
     }
   }
@@ -83,16 +94,18 @@ final class Scheduler {
   private List<Vertex> needs(Vertex vertex) {
     List<Vertex> needs = new ArrayList<>();
     if (vertex.node == null) {
-      vertex.members.forEach(member -> needs.add(vertex(member, vertex.dryRun)));
+      vertex.members.forEach(member -> needs.add(vertex(member, vertex.visit)));
       return needs;
     }
     for (Edge edge : vertex.node.edges()) {
       boolean prereq = edge.kind() == Requisite.PREREQ;
-      if (!vertex.dryRun) {
-        needs.add(vertex(edge.group(), prereq));
-      } else if (!prereq && edge.kind() != Requisite.PREREQUIRED) {
+      if (vertex.visit == Visit.RUN) {
+        needs.add(vertex(edge.group(), prereq ? Visit.DRY_RUN : Visit.RUN));
+      } else if (prereq) {
+        needs.add(vertex(edge.group(), Visit.PREPARE));
+      } else if (edge.kind() != Requisite.PREREQUIRED) {
         // Member by member, so that giving up one of them keeps the rest.
-        edge.group().members().forEach(member -> needs.add(vertex(member, false)));
+        edge.group().members().forEach(member -> needs.add(vertex(member, Visit.RUN)));
       }
     }
     return needs;
@@ -106,7 +119,7 @@ final class Scheduler {
     Vertex vertex;
     do {
       vertex = stack.get(--at).vertex();
-      if (vertex.dryRun && vertex.node != null) {
+      if (vertex.visit != Visit.RUN && vertex.node != null) {
         List<Frame> abandoned = stack.subList(at + 1, stack.size());
         abandoned.forEach(frame -> frame.vertex().mark = Mark.NEW);
         abandoned.clear();
@@ -155,22 +168,22 @@ final class Scheduler {
         : edge.kind().keyword() + " '" + edge.group().label() + "'";
   }
 
-  private Vertex vertex(Node node, boolean dryRun) {
-    int slot = 2 * node.index() + (dryRun ? 1 : 0);
-    if (nodeVertices[slot] == null) {
-      nodeVertices[slot] = new Vertex(node, List.of(), dryRun);
+  private Vertex vertex(Node node, Visit visit) {
+    Vertex[] vertices = nodeVertices.computeIfAbsent(visit, absent -> new Vertex[nodeCount]);
+    if (vertices[node.index()] == null) {
+      vertices[node.index()] = new Vertex(node, List.of(), visit);
     }
-    return nodeVertices[slot];
+    return vertices[node.index()];
   }
 
-  private Vertex vertex(Group group, boolean dryRun) {
+  private Vertex vertex(Group group, Visit visit) {
     if (group.members().size() == 1) {
-      return vertex(group.members().get(0), dryRun);
+      return vertex(group.members().get(0), visit);
     }
-    int slot = 2 * group.index() + (dryRun ? 1 : 0);
-    if (groupVertices[slot] == null) {
-      groupVertices[slot] = new Vertex(null, group.members(), dryRun);
+    Vertex[] vertices = groupVertices.computeIfAbsent(visit, absent -> new Vertex[groupCount]);
+    if (vertices[group.index()] == null) {
+      vertices[group.index()] = new Vertex(null, group.members(), visit);
     }
-    return groupVertices[slot];
+    return vertices[group.index()];
   }
 }
