@@ -132,8 +132,9 @@ final class IniFile {
         .forEach(
             (key, value) -> {
               Value old = current.get(key.toString(), None.NONE);
-              if (old.isNone() || !old.toString().equals(value.toString().stripLeading())) {
-                sectionFor(name, key.toString()).set(key.toString(), value.toString());
+              String text = IniSection.asOneValue(value.toString());
+              if (old.isNone() || !old.toString().equals(text.replaceFirst("^[ \\t]+", ""))) {
+                sectionFor(name, key.toString()).set(key.toString(), text);
                 changes.put(key.toString(), change(old, new Str(value.toString())));
               }
             });

@@ -58,10 +58,11 @@ final class IniModule {
                 collect(
                     sections.keys(),
                     section -> {
-                      if (!(sections.get(section) instanceof Seq keys)) {
+                      Value keys = sections.get(section, None.NONE);
+                      if (!(keys instanceof Seq || keys instanceof Dict)) {
                         return ini.removeOption("", section);
                       }
-                      Dict removed = collect(keys.strings(), key -> ini.removeOption(section, key));
+                      Dict removed = collect(names(keys), key -> ini.removeOption(section, key));
                       return removed.isEmpty() ? None.NONE : removed;
                     })));
   }

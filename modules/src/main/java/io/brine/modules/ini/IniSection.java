@@ -12,29 +12,64 @@ final class IniSection {
   /** An option; or, with no key, any other line. */
   private record Line(@Nullable String key, String value) {}
 
+  private static final int NONE = -1;
+
   private final String separator;
   private final List<Line> lines = new ArrayList<>();
   private int indent;
+  private boolean hasOptions;
+
+  /** While reading: the option that an indented line would continue. */
+  private int lastOption = NONE;
 
   IniSection(String separator) {
     this.separator = separator;
   }
 
+  /** Indents a value's further lines and drops the blank ones, so that it reads back the same. */
+  static String asOneValue(String value) {
+    List<String> parts = value.lines().toList();
+    StringBuilder text = new StringBuilder(parts.isEmpty() ? "" : parts.get(0));
+    for (String part : parts.stream().skip(1).filter(part -> !part.isBlank()).toList()) {
+      text.append(Character.isWhitespace(part.charAt(0)) ? "\n" : "\n  ").append(part);
+    }
+    return text.toString();
+  }
+
   void read(String text) {
     String bare = text.stripLeading();
     int depth = text.length() - bare.length();
-    Line last = lines.isEmpty() ? null : lines.get(lines.size() - 1);
-    Line option = parse(bare);
     if (bare.startsWith("#") || bare.startsWith(";") || bare.isEmpty()) {
-      if (last != null || !bare.isEmpty()) {
+      if (!lines.isEmpty() || !bare.isEmpty()) {
         lines.add(new Line(null, text));
       }
-    } else if (last != null && last.key() != null && depth > indent) {
-      lines.set(lines.size() - 1, new Line(last.key(), last.value() + "\n" + text));
+    } else if (depth > indent && isInValue()) {
+      continueValue(text);
     } else {
-      lines.add(option == null ? new Line(null, text) : option);
+      Line option = parse(bare);
+      // Options are written unindented, and an indented flag would then continue the one above.
+      lines.add(option == null ? new Line(null, hasOptions ? bare : text) : option);
+      hasOptions |= option != null;
+      lastOption = option == null ? NONE : lines.size() - 1;
       indent = depth;
     }
+  }
+
+  /** Only a value that starts below its key, or has several lines, goes on past a gap. */
+  private boolean isInValue() {
+    if (lastOption == NONE) {
+      return false;
+    }
+    String value = lines.get(lastOption).value();
+    return lastOption == lines.size() - 1 || value.isEmpty() || value.contains("\n");
+  }
+
+  private void continueValue(String text) {
+    String key = lines.get(lastOption).key();
+    List<Line> parts = lines.subList(lastOption, lines.size());
+    String value = parts.stream().map(Line::value).collect(Collectors.joining("\n"));
+    parts.clear();
+    lines.add(new Line(key, value + "\n" + text));
   }
 
   private @Nullable Line parse(String bare) {
