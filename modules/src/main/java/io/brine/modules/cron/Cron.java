@@ -11,6 +11,7 @@ import io.brine.modules.api.Tested;
 import io.brine.modules.fs.Accounts;
 import io.brine.modules.process.Command;
 import io.brine.modules.process.CommandResult;
+import io.brine.sls.value.Bool;
 import io.brine.sls.value.Dict;
 import io.brine.sls.value.Seq;
 import io.brine.sls.value.Value;
@@ -38,9 +39,9 @@ final class Cron {
       CronTime time,
       @Nullable String comment,
       boolean commented,
-      @Nullable String identifier) {
+      @Nullable Value identifier) {
     String command = oneLine(name.strip());
-    String id = oneLine(Objects.requireNonNullElse(identifier, command));
+    String id = oneLine(identifierOf(identifier, command));
     synchronized (EDITING) {
       Crontab table = new Crontab(read(job, user));
       Crontab.Job old = table.find(id, command).orElse(null);
@@ -75,13 +76,12 @@ final class Cron {
       JobContext job,
       String name,
       @Default("root") String user,
-      @Nullable String identifier,
+      @Nullable Value identifier,
       @Keywords Dict kwargs) {
     String command = name.strip();
     synchronized (EDITING) {
       Crontab table = new Crontab(read(job, user));
-      Optional<Crontab.Job> found =
-          table.find(Objects.requireNonNullElse(identifier, command), command);
+      Optional<Crontab.Job> found = table.find(identifierOf(identifier, command), command);
       if (found.isEmpty()) {
         return StateResult.unchanged("Cron " + command + " already absent");
       }
@@ -95,6 +95,11 @@ final class Cron {
           "removed",
           "removed from " + user + "'s crontab");
     }
+  }
+
+  /** False is Salt's default, so templates pass it on for "none given". */
+  private static String identifierOf(@Nullable Value given, String command) {
+    return given == null || given.isNone() || given == Bool.FALSE ? command : given.toString();
   }
 
   @Exposed(name = "cron.env_present", doc = "Sets a variable in a user's crontab.")
@@ -144,7 +149,7 @@ final class Cron {
       String cmd,
       boolean commented,
       @Nullable String comment,
-      @Nullable String identifier) {
+      @Nullable Value identifier) {
     CronTime time = new CronTime(minute, hour, daymonth, month, dayweek, null);
     return outcome(present(job.withTest(false), cmd, user, time, comment, commented, identifier));
   }
@@ -157,7 +162,7 @@ final class Cron {
       String cmd,
       boolean commented,
       @Nullable String comment,
-      @Nullable String identifier) {
+      @Nullable Value identifier) {
     CronTime time = new CronTime("*", "*", "*", "*", "*", special);
     return outcome(present(job.withTest(false), cmd, user, time, comment, commented, identifier));
   }
@@ -166,7 +171,7 @@ final class Cron {
       name = "cron.rm_job",
       aliases = {"cron.rm", "cron.rm_special"},
       doc = "Takes a job out of a user's crontab, and gives `removed` or `absent`.")
-  static String removeJob(JobContext job, String user, String cmd, @Nullable String identifier) {
+  static String removeJob(JobContext job, String user, String cmd, @Nullable Value identifier) {
     return absent(job.withTest(false), cmd, user, identifier, new Dict()).changes().isEmpty()
         ? "absent"
         : "removed";
