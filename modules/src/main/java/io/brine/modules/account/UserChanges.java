@@ -66,12 +66,11 @@ final class UserChanges {
   }
 
   private int primaryGroup() {
-    String wanted =
-        spec.gid() == null && Objects.equals(spec.creation().usergroup(), true)
-            ? spec.name()
-            : spec.gid();
+    String wanted = spec.gid();
     if (wanted == null) {
-      return user.gid();
+      return Objects.equals(spec.creation().usergroup(), true)
+          ? database.group(spec.name()).map(AccountDatabase.Group::gid).orElse(user.gid())
+          : user.gid();
     }
     return database
         .group(wanted)

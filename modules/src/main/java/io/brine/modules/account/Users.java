@@ -43,6 +43,12 @@ final class Users {
               "User " + name + " set to be added", new Dict().put("user", name))
           : create(database, spec);
     }
+    String gid = spec.gid();
+    if (job.test() && gid != null && spec.allowGidChange() && database.group(gid).isEmpty()) {
+      // An earlier state may be about to make the group.
+      return StateResult.wouldChange(
+          "The primary group " + gid + " is not present yet", new Dict().put("gid", gid));
+    }
     UserChanges differences = new UserChanges(database, spec, existing.get(), false);
     Dict changes = differences.changes();
     if (changes.isEmpty()) {
