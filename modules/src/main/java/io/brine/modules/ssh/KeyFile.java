@@ -108,8 +108,12 @@ final class KeyFile {
           new Permissions(
               account.name(), Integer.toUnsignedString(account.primaryGroup()), Mode.PRIVATE);
     }
-    Trees.makeDirectories(
-        HostPaths.parent(path), owner.withMode(account == null ? null : new Mode(0700)));
+    Path directory = HostPaths.parent(path);
+    if (account != null && !path.startsWith(account.home()) && directory.getParent() != null) {
+      // Other users' keys may come to lie below these too.
+      Trees.makeDirectories(HostPaths.parent(directory), Permissions.UNMANAGED);
+    }
+    Trees.makeDirectories(directory, owner.withMode(account == null ? null : new Mode(0700)));
     AtomicFile.write(path, text.getBytes(UTF_8), owner);
   }
 

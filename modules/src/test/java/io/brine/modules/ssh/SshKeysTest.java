@@ -76,4 +76,17 @@ class SshKeysTest {
         .contains("already exists");
     bench.converge("ssh_known_hosts.absent", host);
   }
+
+  @Test
+  void onlyTheLastDirectoryOutsideTheHomeIsPrivate() throws IOException {
+    String user = Accounts.currentUser().name();
+    bench.shell("mkdir ordinary");
+
+    bench.converge(
+        "ssh_auth.present",
+        "name: '" + first + "', enc: ed25519, config: $W/all/%u/keys, user: " + user);
+
+    assertThat(bench.mode("all")).isEqualTo(bench.mode("ordinary"));
+    assertThat(bench.mode("all/" + user)).isEqualTo("0700");
+  }
 }
