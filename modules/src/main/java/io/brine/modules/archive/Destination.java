@@ -10,7 +10,9 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The target directory of {@code archive.extracted}, held against an archive's entries. */
@@ -29,9 +31,15 @@ final class Destination {
     return entries.stream().anyMatch(entry -> !HostPaths.occupied(directory.resolve(entry.path())));
   }
 
-  /** The entries whose place is taken by another kind of thing. */
+  /** The paths that the archive needs, but where there is another kind of thing. */
   List<Path> conflicts() throws IOException {
-    List<Path> conflicts = new ArrayList<>();
+    Set<Path> conflicts = new LinkedHashSet<>();
+    for (Path parent : parents()) {
+      Path path = directory.resolve(parent);
+      if (HostPaths.occupied(path) && !Files.isDirectory(path)) {
+        conflicts.add(parent);
+      }
+    }
     for (Entry entry : entries) {
       FileStat stat = FileStat.find(directory.resolve(entry.path()), NOFOLLOW_LINKS);
       if (stat != null
@@ -40,7 +48,19 @@ final class Destination {
         conflicts.add(entry.path());
       }
     }
-    return conflicts;
+    return List.copyOf(conflicts);
+  }
+
+  /** The directories above the entries, which need no entries of their own. */
+  private Set<Path> parents() {
+    Set<Path> parents = new LinkedHashSet<>();
+    for (Entry entry : entries) {
+      Path parent = entry.path().getParent();
+      while (parent != null && parents.add(parent)) {
+        parent = parent.getParent();
+      }
+    }
+    return parents;
   }
 
   List<Path> topLevel() {

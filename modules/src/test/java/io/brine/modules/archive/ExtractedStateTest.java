@@ -55,6 +55,19 @@ class ExtractedStateTest {
   }
 
   @Test
+  void aFileInThePlaceOfAnUnlistedDirectoryIsAConflict() throws IOException {
+    bench.write("app/d/e", "new");
+    bench.shell("tar cf a.tar app/f app/d/e");
+    bench.write("out/app/f", "old");
+    bench.write("out/app/d", "a file");
+
+    assertThat(bench.refusal(STATE, "name: $W/out, source: $W/a.tar")).contains("[app/d]");
+    assertThat(bench.read("out/app/f")).isEqualTo("old");
+    bench.converge(STATE, "name: $W/out, source: $W/a.tar, force: true");
+    assertThat(bench.read("out/app/d/e")).isEqualTo("new");
+  }
+
+  @Test
   void aCutArchiveChangesNothing() {
     bench.shell("seq 100000 > app/long; tar czf - app | head -c 50000 > a.tgz");
 
