@@ -190,6 +190,7 @@ final class ApplyFunctions {
             .put("fun", parts[1])
             .put("__id__", name)
             .put("name", name);
+    kwargs.keys().forEach(RunOptions::refuseMisspeltTest);
     Dict ofRun = new Dict().put("force", true);
     for (String key : List.of("concurrent", "pillar", "pillarenv", "saltenv", "mock")) {
       Value value = low.remove(key);

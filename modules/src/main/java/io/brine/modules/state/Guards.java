@@ -83,7 +83,9 @@ final class Guards {
     if (commands.isEmpty()) {
       return result;
     }
-    boolean passed = commands.stream().allMatch(command -> succeeds(command, new Dict()));
+    // As in Salt, the check shares the state's user, and none of its other options.
+    Dict options = low.flag("runas") ? new Dict().put("runas", low.text("runas", "")) : new Dict();
+    boolean passed = commands.stream().allMatch(command -> succeeds(command, options.copy()));
     return result
         .withStatus(passed ? StateResult.Status.SUCCEEDED : StateResult.Status.FAILED)
         .withComment("check_cmd determined the state " + (passed ? "succeeded" : "failed"));

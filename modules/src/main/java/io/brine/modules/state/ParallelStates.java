@@ -16,13 +16,28 @@ final class ParallelStates implements AutoCloseable {
 
   private final Semaphore places = new Semaphore(MAX_RUNNING);
 
-  /** The supplier waits for the result. */
-  Supplier<Dict> start(String id, Supplier<Dict> state) {
+  /** A state's work, which tells when its guards have answered. */
+  interface Work {
+    Dict run(Runnable guarded);
+  }
+
+  /**
+   * Returns once the guards have answered, so that they see nothing of later states. The supplier
+   * waits for the result.
+   */
+  Supplier<Dict> start(String id, Work state) {
     places.acquireUninterruptibly();
+    CompletableFuture<Boolean> guarded = new CompletableFuture<>();
     CompletableFuture<Dict> result =
         CompletableFuture.supplyAsync(
-                state, work -> new Thread(work, "parallel state " + id).start())
-            .whenComplete((value, failure) -> places.release());
+                () -> state.run(() -> guarded.complete(true)),
+                work -> new Thread(work, "parallel state " + id).start())
+            .whenComplete(
+                (value, failure) -> {
+                  places.release();
+                  guarded.complete(true);
+                });
+    guarded.join();
     return () -> await(result);
   }
 

@@ -14,6 +14,7 @@ import io.brine.sls.value.Seq;
 import io.brine.sls.value.Value;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
 
 /** The keywords that all {@code state.*} functions share. */
 record RunOptions(Dict keywords) {
@@ -34,6 +35,9 @@ record RunOptions(Dict keywords) {
           "sync_mods",
           "failhard");
   private static final List<String> UNSUPPORTED = List.of("pillar_enc", "localconfig", "cache");
+
+  private static final List<String> TEST_SLIPS =
+      List.of("test", "etst", "tset", "tets", "tes", "tst");
 
   /** Keeps the {@code pillar=} argument for {@code reload_pillar} and for nested runs. */
   private static final String OVERRIDE = "__pillar_override";
@@ -56,6 +60,16 @@ record RunOptions(Dict keywords) {
       }
     }
     return new RunOptions(keywords);
+  }
+
+  /**
+   * Among a state's own arguments only a sure slip is refused, since {@code text} is one of them.
+   */
+  static void refuseMisspeltTest(String key) {
+    if (TEST_SLIPS.contains(key.toLowerCase(Locale.ROOT))) {
+      throw new InvocationException(
+          "'" + key + "' is an invalid keyword argument. Did you mean 'test'?");
+    }
   }
 
   private static List<String> withInitialOf(String key) {

@@ -115,12 +115,17 @@ public final class StateCaller {
   }
 
   StateResult call(Chunk chunk) {
-    return call(chunk, false);
+    return call(chunk, () -> {});
+  }
+
+  /** {@code guarded} hears each time that the state's guards have given their answer. */
+  StateResult call(Chunk chunk, Runnable guarded) {
+    return call(chunk, false, guarded);
   }
 
   /** What the state would do, for a {@code prereq}. */
   StateResult dryRun(Chunk chunk) {
-    return call(chunk, true);
+    return call(chunk, true, () -> {});
   }
 
   /**
@@ -160,7 +165,7 @@ public final class StateCaller {
     return None.NONE;
   }
 
-  private StateResult call(Chunk chunk, boolean dryRun) {
+  private StateResult call(Chunk chunk, boolean dryRun, Runnable guarded) {
     List<String> errors = verify(chunk);
     if (!errors.isEmpty()) {
       return StateResult.failed(String.join("\n", errors) + "\n");
@@ -173,21 +178,23 @@ public final class StateCaller {
     }
     JobContext view = viewFor(chunk.low());
     if (dryRun) {
-      return attempt(chunk, view.withTest(true), false);
+      return attempt(chunk, view.withTest(true), false, guarded);
     }
     StateResult result =
         chunk.low().flag("retry")
             ? Retry.of(chunk.low().get("retry", None.NONE))
-                .run(view, () -> attempt(chunk, view, true))
-            : attempt(chunk, view, true);
+                .run(view, () -> attempt(chunk, view, true, guarded))
+            : attempt(chunk, view, true, guarded);
     return reload(chunk, result);
   }
 
-  private StateResult attempt(Chunk chunk, JobContext view, boolean check) {
+  private StateResult attempt(Chunk chunk, JobContext view, boolean check, Runnable guarded) {
     Signature signature = signature(chunk.qualifiedFunction()).orElseThrow();
     try {
       Guards guards = new Guards(view);
-      StateResult result = guards.skip().orElseGet(() -> invoke(chunk, signature, view));
+      Optional<StateResult> skipped = guards.skip();
+      guarded.run();
+      StateResult result = skipped.orElseGet(() -> invoke(chunk, signature, view));
       // A function that declares check_cmd gives it a meaning of its own.
       return check && !signature.declares("check_cmd") ? guards.checked(result) : result;
     } catch (BrineException fault) {

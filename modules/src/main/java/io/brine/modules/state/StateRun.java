@@ -39,6 +39,9 @@ final class StateRun {
   private final ParallelStates parallel = new ParallelStates();
   private boolean stopped;
 
+  /** A parallel state's {@code failhard} counts once another state has waited for its result. */
+  private boolean awaitedHardFailure;
+
   private StateRun(JobContext job, StateGraph graph) {
     this.job = job;
     this.graph = graph;
@@ -59,6 +62,7 @@ final class StateRun {
       for (List<Step> batch : aggregation.plan(graph)) {
         job.checkCancelled();
         if (stopped
+            || awaitedHardFailure
             || !batch.stream().allMatch(step -> pauses.awaitClearance(step.node().chunk().id()))) {
           break;
         }
@@ -124,22 +128,35 @@ final class StateRun {
     Chunk chunk = withRequiredStates(node);
     List<String> changed =
         verdict == Verdict.RUN_WATCH_TRIGGERED ? outcomes.changedWatches(node) : List.of();
-    Supplier<Dict> state =
-        () -> {
-          Stopwatch stopwatch = new Stopwatch();
-          return stopwatch.report(chunk, react(chunk, caller.call(chunk), changed));
-        };
-    if (!chunk.low().flag("parallel")) {
-      finish(node, state.get());
-      return;
+    if (chunk.low().flag("parallel")) {
+      startInParallel(node, chunk, changed);
+    } else {
+      finish(node, timed(chunk, changed, () -> {}));
     }
+  }
+
+  private Dict timed(Chunk chunk, List<String> changed, Runnable guarded) {
+    Stopwatch stopwatch = new Stopwatch();
+    return stopwatch.report(chunk, react(chunk, caller.call(chunk, guarded), changed));
+  }
+
+  private void startInParallel(Node node, Chunk chunk, List<String> changed) {
     int number = report.nextNumber();
     Supplier<Dict> result =
         parallel.start(
             chunk.id(),
-            () -> report.announce(chunk, number, state.get().put("__parallel__", true)));
+            guarded ->
+                report.announce(
+                    chunk, number, timed(chunk, changed, guarded).put("__parallel__", true)));
     report.add(chunk, result);
-    outcomes.record(node, false, result);
+    outcomes.record(
+        node,
+        false,
+        () -> {
+          Dict awaited = result.get();
+          awaitedHardFailure |= failedHard(chunk, awaited);
+          return awaited;
+        });
   }
 
   private StateResult react(Chunk chunk, StateResult own, List<String> changed) {
@@ -202,7 +219,11 @@ final class StateRun {
   private void finish(Chunk chunk, Dict result) {
     report.announce(chunk, report.nextNumber(), result);
     report.add(chunk, () -> result);
-    stopped |= caller.failsHard(chunk) && Outcome.of(result).result() == Outcome.Result.FALSE;
+    stopped |= failedHard(chunk, result);
+  }
+
+  private boolean failedHard(Chunk chunk, Dict result) {
+    return caller.failsHard(chunk) && Outcome.of(result).result() == Outcome.Result.FALSE;
   }
 
   /** A state that {@code state.sls_id} left out does not listen. */

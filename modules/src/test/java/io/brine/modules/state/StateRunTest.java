@@ -214,6 +214,10 @@ class StateRunTest {
         .contains("'requires' is an invalid keyword argument", "Did you mean 'require'?");
     assertThat(apply("a: shelf.stocked", "tset=True").value().toString())
         .contains("Did you mean 'test'?");
+    for (String slip : List.of("Test=True", "tset=True")) {
+      assertThat(call("state.single", "test.nop", "a", slip).value().toString())
+          .contains("Did you mean 'test'?");
+    }
     assertThat(shelf.calls).isEmpty();
   }
 
