@@ -92,13 +92,21 @@ final class CopyStates {
         Files.copy(origin, draft);
       }
       for (Path inner : Trees.descendants(draft)) {
-        permissions.withMode(null).applyTo(inner);
+        giveAway(inner, permissions);
       }
       permissions.applyTo(draft);
       Trees.move(draft, target);
     } finally {
       Trees.remove(staging);
     }
+  }
+
+  /** Else a user's setuid program would run with the rights of its copy's new owner. */
+  private static void giveAway(Path path, Permissions permissions) throws IOException {
+    FileStat stat = FileStat.of(path, NOFOLLOW_LINKS);
+    Permissions owner = permissions.withMode(null);
+    boolean changesHands = stat.isFile() && !owner.differences(stat).isEmpty();
+    owner.withMode(changesHands ? stat.mode().withoutSetId() : null).applyTo(path);
   }
 
   static void requireApart(Path origin, Path target) throws IOException {

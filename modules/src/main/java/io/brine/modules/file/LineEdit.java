@@ -202,7 +202,8 @@ final class LineEdit implements UnaryOperator<String> {
     }
 
     private String ended(String line) {
-      return line.endsWith("\n") ? line : line.stripTrailing() + end;
+      String whole = line.endsWith("\n") ? line : line.stripTrailing() + "\n";
+      return whole.replace("\r\n", "\n").replace("\n", end);
     }
 
     private List<Integer> targets() {

@@ -57,8 +57,13 @@ final class SerializeState {
         new ManagedFile(job, path, owner.permissions(job, Mode.parseOptional(mode)), options);
     Value old =
         mergeIfExists && Files.isRegularFile(path) ? format.read(TextFile.read(path)) : None.NONE;
-    if (!(old instanceof Dict existing) || !(wanted instanceof Dict additions)) {
+    if (old.isNone() || (old.equals(wanted) && !(old instanceof Dict))) {
       return write(job, file, path, format.write(wanted));
+    }
+    if (!(old instanceof Dict existing) || !(wanted instanceof Dict additions)) {
+      throw new BrineException(
+          "merge_if_exists needs two mappings, but %s holds a %s and the dataset is a %s"
+              .formatted(path, old.typeName(), wanted.typeName()));
     }
     Dict merged = Merge.update(existing.deepCopy(), additions, false);
     if (merged.equals(existing)) {

@@ -37,6 +37,11 @@ public record Mode(int bits) {
     return new Mode(bits & ~Umask.bits());
   }
 
+  /** These bits less setuid and setgid. */
+  public Mode withoutSetId() {
+    return new Mode(bits & ~06000);
+  }
+
   /** The mode of a new file for which none is asked. */
   public static Mode ofNewFile() {
     return new Mode(0666).masked();

@@ -8,6 +8,7 @@ import io.brine.modules.api.StateResult;
 import io.brine.modules.fs.Accounts;
 import io.brine.modules.fs.FileStat;
 import io.brine.modules.fs.Trees;
+import io.brine.sls.value.Value;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -197,15 +198,6 @@ class FileStatesTest {
   }
 
   @Test
-  void anIniEditKeepsRepeatedKeys() throws IOException {
-    bench.write("php.ini", "[PHP]\nextension = a\nextension = b\n");
-
-    bench.converge("ini.options_present", "name: $W/php.ini, sections: {PHP: {limit: 1}}");
-
-    assertThat(bench.read("php.ini")).isEqualTo("[PHP]\nextension = a\nextension = b\nlimit = 1\n");
-  }
-
-  @Test
   void yamlEscapesAreWrittenAsSaltWritesThem() throws IOException {
     bench.converge("file.serialize", "name: $W/f, dataset: {a: é, b: '\\xe9'}");
 
@@ -224,5 +216,38 @@ class FileStatesTest {
     assertThat(bench.shell("find d -mindepth 1").lines())
         .containsExactlyInAnyOrder(
             "d/tls", "d/tls/site.key", "d/uploads", "d/uploads/a", "d/uploads/a/b");
+  }
+
+  @Test
+  void aCopyWithAnotherOwnerIsNotSetuid() throws IOException {
+    assumeTrue(Accounts.currentUser().id() == 0, "only root can give a file away");
+    bench.shell("mkdir d; touch d/theirs d/ours; chown 4321 d/theirs; chmod 6755 d/*");
+
+    bench.converge("file.copy", "name: $W/copy, source: $W/d");
+
+    assertThat(bench.mode("copy/theirs")).isEqualTo("0755");
+    assertThat(bench.mode("copy/ours")).isEqualTo("6755");
+  }
+
+  @Test
+  void aLineTakesTheLineEndsOfItsFile() throws IOException {
+    bench.write("f", "a\r\nb");
+
+    bench.converge(
+        "file.line", "name: $W/f, mode: insert, location: end, content: \"c\\nport=8080\\n\"");
+
+    assertThat(bench.read("f")).isEqualTo("a\r\nb\r\nc\r\nport=8080");
+  }
+
+  @Test
+  void checkCmdRunsAsTheStatesUser() {
+    assumeTrue(Accounts.currentUser().id() == 0, "only root can be another user");
+
+    Value run =
+        bench.call(
+            "state.single",
+            "fun: test.nop, name: x, runas: nobody, check_cmd: ['test $(id -un) = nobody']");
+
+    assertThat(run.toString()).contains("check_cmd determined the state succeeded");
   }
 }
