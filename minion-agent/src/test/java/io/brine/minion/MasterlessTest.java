@@ -209,6 +209,40 @@ class MasterlessTest {
     return ProcessHandle.of(Long.parseLong(pid.strip())).orElseThrow();
   }
 
+  @Test
+  void theRunsPillarArgumentOutlastsARefresh() throws IOException {
+    writeStates(
+        """
+      {% do salt['saltutil.refresh_pillar']() %}
+      tier: {grains.present: [{value: gold}]}
+      ROOT/version: {file.managed: [{contents_pillar: version}]}
+      """);
+
+    call("state.apply", "app", "pillar={version: new}");
+
+    assertThat(root.resolve("version")).hasContent("new");
+  }
+
+  @Test
+  void editsOfAGrainFromTheConfigOutlastAnEditOfAnother() throws IOException {
+    settings = "grains: {roles: [web]}";
+    writeStates(
+        """
+      db: {grains.list_present: [{name: roles}, {value: db}]}
+      tier: {grains.present: [{value: gold}]}
+      mq: {grains.list_present: [{name: roles}, {value: mq}]}
+      """);
+
+    call("state.apply", "app");
+
+    assertThat(root.resolve("grains")).content().containsSubsequence("web", "db", "mq");
+  }
+
+  private void writeStates(String sls) throws IOException {
+    Path states = Files.createDirectories(root.resolve("file_roots"));
+    Files.writeString(states.resolve("app.sls"), sls.replace("ROOT", root.toString()));
+  }
+
   private Dict state(String... words) {
     return (Dict) dict(words).entries().values().iterator().next();
   }

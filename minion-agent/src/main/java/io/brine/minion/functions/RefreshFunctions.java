@@ -6,6 +6,7 @@ import io.brine.modules.api.Exposed;
 import io.brine.modules.api.JobContext;
 import io.brine.modules.api.Keywords;
 import io.brine.modules.fs.Trees;
+import io.brine.modules.state.RunPillar;
 import io.brine.sls.value.Dict;
 import io.brine.sls.value.Json;
 import java.io.IOException;
@@ -30,7 +31,7 @@ final class RefreshFunctions {
       @Default("30") int timeout,
       @Default("true") boolean cleanCache) {
     Dict pillar = job.host().refreshPillar();
-    job.replacePillar(pillar.deepCopy());
+    job.replacePillar(RunPillar.afterRefresh(job, pillar));
     agent.schedule().get().restore(pillar);
     agent.beacons().get().restore(pillar);
     agent.daemon().pillarRefreshed();

@@ -103,13 +103,16 @@ final class StaticGrains implements AutoCloseable {
     if (written.isEmpty()) {
       return;
     }
+    // The config's grains hide the file's, so a refresh would undo this job's edits of them.
+    Dict hidden = new Dict();
+    job.opts().dict("grains").keys().forEach(name -> hidden.putAll(only(name, job.grains())));
     job.host().refreshGrains();
     if (job.host().functions().find("saltutil.refresh_grains").isPresent()) {
       job.call(
           "saltutil.refresh_grains",
           Arguments.of().with("refresh_pillar", Value.of(refreshPillar)));
     }
-    apply(job.grains(), written, destructive);
+    apply(job.grains().putAll(hidden), written, destructive);
   }
 
   private static void apply(Dict grains, Dict changes, boolean destructive) {

@@ -2,7 +2,6 @@ package io.brine.modules.state;
 
 import io.brine.modules.api.InvocationException;
 import io.brine.modules.api.JobContext;
-import io.brine.modules.api.PillarSource.Environments;
 import io.brine.modules.python.ExtensionKind;
 import io.brine.sls.BrineException;
 import io.brine.sls.Suggestions;
@@ -38,12 +37,6 @@ record RunOptions(Dict keywords) {
 
   private static final List<String> TEST_SLIPS =
       List.of("test", "etst", "tset", "tets", "tes", "tst");
-
-  /** Keeps the {@code pillar=} argument for {@code reload_pillar} and for nested runs. */
-  private static final String OVERRIDE = "__pillar_override";
-
-  /** Keeps {@code saltenv=} likewise. The option itself becomes {@code base} when none is given. */
-  private static final String ASKED_SALTENV = "__pillar_saltenv";
 
   /**
    * Salt ignores other keywords. One that looks like a slip, such as {@code tset=True}, is refused
@@ -145,7 +138,7 @@ record RunOptions(Dict keywords) {
       }
       view =
           view.withOption("saltenv", Value.of(saltenv))
-              .withOption(ASKED_SALTENV, Value.of(saltenv));
+              .withOption(RunPillar.ASKED_SALTENV, Value.of(saltenv));
     }
     Value pillarenv =
         get("pillarenv").isNone() && job.opts().flag("pillarenv_from_saltenv")
@@ -166,27 +159,16 @@ record RunOptions(Dict keywords) {
     Dict override = keywords.dict("pillar");
     JobContext marked =
         view.withOption(
-            OVERRIDE, PillarCompiler.override(view.opts().dict(OVERRIDE), override, view.opts()));
+            RunPillar.OVERRIDE,
+            PillarCompiler.override(view.opts().dict(RunPillar.OVERRIDE), override, view.opts()));
     boolean current =
         view.opts().text("__cli", "").equals("salt-call")
-            && environments(view).isLike(environments(original));
+            && RunPillar.environments(view).isLike(RunPillar.environments(original));
     if (!current) {
-      return marked.withPillar(compilePillar(marked));
+      return marked.withPillar(RunPillar.compile(marked));
     }
     return override.isEmpty()
         ? view
         : marked.withPillar(PillarCompiler.override(view.pillar(), override, view.opts()));
-  }
-
-  private static Environments environments(JobContext job) {
-    return new Environments(
-        job.opts().text(ASKED_SALTENV, job.host().opts().text("saltenv", "")),
-        job.opts().text("pillarenv", ""));
-  }
-
-  static Dict compilePillar(JobContext job) {
-    Dict override = job.opts().dict(OVERRIDE);
-    Dict pillar = job.host().pillarSource().compile(job.host(), environments(job), override);
-    return PillarCompiler.override(pillar, override, job.opts());
   }
 }

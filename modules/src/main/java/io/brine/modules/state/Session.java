@@ -99,7 +99,7 @@ record Session(JobContext job, RunOptions options) {
       return false;
     }
     Sync.refreshGrains(job);
-    job.replacePillar(RunOptions.compilePillar(job));
+    job.replacePillar(RunPillar.compile(job));
     checkPillar();
     return true;
   }

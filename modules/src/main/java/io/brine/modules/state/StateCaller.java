@@ -245,7 +245,7 @@ public final class StateCaller {
         job.reloadGrains();
       }
       if (chunk.low().flag("reload_pillar")) {
-        Dict pillar = RunOptions.compilePillar(job);
+        Dict pillar = RunPillar.compile(job);
         if (pillar.flag("_errors") && !job.pillar().flag("_errors")) {
           throw new BrineException("the pillar has errors: " + pillar.get("_errors"));
         }

@@ -1,0 +1,40 @@
+package io.brine.modules.state;
+
+import io.brine.modules.api.JobContext;
+import io.brine.modules.api.PillarSource.Environments;
+import io.brine.sls.pillar.PillarCompiler;
+import io.brine.sls.value.Dict;
+
+/**
+ * The pillar of a state run, which {@code pillar=} and the environments may set apart from the
+ * host's.
+ */
+public final class RunPillar {
+  /** The option that keeps the {@code pillar=} argument for refreshes and for nested runs. */
+  static final String OVERRIDE = "__pillar_override";
+
+  /** Keeps {@code saltenv=} likewise. The option itself becomes {@code base} when none is given. */
+  static final String ASKED_SALTENV = "__pillar_saltenv";
+
+  private RunPillar() {}
+
+  /** The job's new pillar, once the host's has been refreshed. */
+  public static Dict afterRefresh(JobContext job, Dict hostsPillar) {
+    Dict host = job.host().opts();
+    Environments hosts = new Environments(host.text("saltenv", ""), host.text("pillarenv", ""));
+    boolean same = job.opts().dict(OVERRIDE).isEmpty() && environments(job).isLike(hosts);
+    return same ? hostsPillar.deepCopy() : compile(job);
+  }
+
+  static Dict compile(JobContext job) {
+    Dict override = job.opts().dict(OVERRIDE);
+    Dict pillar = job.host().pillarSource().compile(job.host(), environments(job), override);
+    return PillarCompiler.override(pillar, override, job.opts());
+  }
+
+  static Environments environments(JobContext job) {
+    return new Environments(
+        job.opts().text(ASKED_SALTENV, job.host().opts().text("saltenv", "")),
+        job.opts().text("pillarenv", ""));
+  }
+}
