@@ -25,6 +25,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -35,6 +36,24 @@ final class Binder {
     @Nullable Object fill(@Nullable Value[] values, CallContext context)
         throws ReflectiveOperationException;
   }
+
+  /** Salt only asks whether these are true, so templates pass False to leave one out. */
+  private static final Set<String> FALSE_IS_NONE =
+      Set.of(
+          "check_cmd",
+          "cwd",
+          "defaults",
+          "dir_mode",
+          "encoding",
+          "file_mode",
+          "group",
+          "prepend_path",
+          "runas",
+          "shell",
+          "source_hash",
+          "template",
+          "timeout",
+          "user");
 
   private final String function;
   private final List<Argument> arguments = new ArrayList<>();
@@ -90,8 +109,10 @@ final class Binder {
     int index = declare(parameter, name, fallback);
     // None is a value of these two types; for the others it means that nothing was given.
     boolean takesNone = parameter.getType() == Value.class || parameter.getType() == boolean.class;
+    boolean falseIsNone =
+        !takesNone && FALSE_IS_NONE.contains(name) && fallback != null && !fallback.truthy();
     return (values, context) -> {
-      Value value = values[index];
+      Value value = falseIsNone && values[index] == Bool.FALSE ? None.NONE : values[index];
       if (value == null || (value.isNone() && !takesNone && !nullable && fallback != null)) {
         value = Objects.requireNonNull(fallback).deepCopy();
       }
