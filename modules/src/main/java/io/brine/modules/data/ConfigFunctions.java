@@ -14,6 +14,7 @@ import io.brine.sls.value.Seq;
 import io.brine.sls.value.Str;
 import io.brine.sls.value.Value;
 import io.brine.sls.yaml.KeyPath;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -38,7 +39,12 @@ final class ConfigFunctions {
       boolean omitPillar,
       boolean omitMaster,
       boolean omitGrains) {
-    List<Supplier<Dict>> layers = layers(job, omitOpts, omitGrains, omitPillar, omitMaster);
+    List<Supplier<Dict>> layers =
+        new ArrayList<>(layers(job, omitOpts, omitGrains, omitPillar, omitMaster));
+    if (!omitOpts && key.toString().startsWith("pillar" + delimiter)) {
+      // Salt's options hold the pillar.
+      layers.add(0, () -> new Dict().put("pillar", job.pillar()));
+    }
     Value result = null;
     for (Supplier<Dict> layer : layers) {
       Dict data = layer.get();
@@ -48,7 +54,7 @@ final class ConfigFunctions {
         return found.get();
       }
       if (found.isPresent()) {
-        result = result == null ? found.get() : underlay(job, result, found.get());
+        result = result == null ? found.get().deepCopy() : underlay(job, result, found.get());
       }
     }
     return result == null ? fallback : result;

@@ -124,7 +124,10 @@ final class SlsUtilFunctions {
                 width,
                 allowUnicode)
             .write(obj);
-    String start = layout == YamlWriter.Layout.FLOW ? "--- " : "---\n";
+    String start =
+        layout == YamlWriter.Layout.FLOW || text.startsWith("{") || text.startsWith("[")
+            ? "--- "
+            : "---\n";
     return (explicitStart ? start : "")
         + text.substring(0, text.length() - (text.endsWith("\n...\n") ? 5 : 1));
   }

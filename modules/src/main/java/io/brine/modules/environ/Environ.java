@@ -20,8 +20,11 @@ import org.jspecify.annotations.Nullable;
 final class Environ {
   private Environ() {}
 
-  /** How to set variables. A value of False empties a variable, or removes it. */
-  record Setting(boolean falseUnsets, boolean clearAll, boolean updateMinion) {
+  /**
+   * How to set variables. A value of False empties a variable, or removes it. {@code permanent} is
+   * for Windows' registry, and as in Salt has no effect on Linux.
+   */
+  record Setting(boolean falseUnsets, boolean clearAll, boolean updateMinion, boolean permanent) {
     /** The new value of each variable, where None removes it. */
     Dict plan(JobContext job, Dict wanted) {
       Value cleared = falseUnsets ? None.NONE : new Str("");
@@ -89,8 +92,10 @@ final class Environ {
   }
 
   @Exposed(name = "environ.setval", doc = "Sets one variable for the rest of the job.")
-  static Value setval(JobContext job, String key, Value val, boolean falseUnsets) {
-    Setting setting = new Setting(falseUnsets, /* clearAll= */ false, /* updateMinion= */ false);
+  static Value setval(
+      JobContext job, String key, Value val, boolean falseUnsets, boolean permanent) {
+    Setting setting =
+        new Setting(falseUnsets, /* clearAll= */ false, /* updateMinion= */ false, permanent);
     return setenv(job, new Dict().put(key, val), setting).get(key, None.NONE);
   }
 

@@ -137,6 +137,11 @@ public final class MinionConfig {
     Json.parseDict(DEFAULTS)
         .entries()
         .forEach((name, fallback) -> options.put(name, checked(source, name.toString(), fallback)));
+    // Salt still obeys this old name of saltenv.
+    source
+        .text("environment")
+        .filter(old -> !options.flag("saltenv"))
+        .ifPresent(old -> options.put("saltenv", old));
     return options;
   }
 
