@@ -175,6 +175,43 @@ class RunControlIT {
   }
 
   @Test
+  void aCancelEndsAStateRunThatWaitsForItsTurn() throws IOException {
+    FLEET
+        .file(
+            "states/hold.sls",
+            "hold: {cmd.run: [{name: 'echo on > holding; until [ -e free ]; do sleep 0.1; done'}, {cwd: '@ROOT@/scratch'}]}")
+        .file("states/late.sls", "'@ROOT@/scratch/late': file.touch")
+        .file("states/behind.sls", "late: {salt.state: [{tgt: m1}, {sls: late}]}");
+    operator.request(yaml("{client: local, tgt: m1, fun: state.apply, arg: [hold], async: true}"));
+    try {
+      await().atMost(TestFleet.PATIENCE).until(() -> !operator.lines("holding").isEmpty());
+      String jid = operator.submit("state.orchestrate", "behind");
+      await()
+          .atMost(TestFleet.PATIENCE)
+          .until(
+              () ->
+                  operator
+                      .status(jid)
+                      .dict("steps")
+                      .dict("late")
+                      .dict("minions")
+                      .equals(yaml("m1: running")));
+
+      operator.runner("jobs.cancel", jid);
+
+      await()
+          .atMost(TestFleet.PATIENCE)
+          .untilAsserted(
+              () ->
+                  assertThat(operator.status(jid).dict("steps").dict("late").dict("minions"))
+                      .isEqualTo(yaml("m1: failed")));
+      assertThat(FLEET.path("scratch/late")).doesNotExist();
+    } finally {
+      FLEET.file("scratch/free", "");
+    }
+  }
+
+  @Test
   void aLargeReturnArrivesWhole() throws IOException {
     List<Dict> frames =
         operator.request(

@@ -9,9 +9,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 
@@ -31,6 +33,13 @@ public final class Turns implements StateTurn {
   private final Path directory;
   private final Deque<Path> ours = new ArrayDeque<>();
   private final Map<String, Path> reserved = new ConcurrentHashMap<>();
+
+  /**
+   * The jobs with a reserved place that have not had their turn, and those of them that never will.
+   */
+  private final Set<String> inLine = new HashSet<>();
+
+  private final Set<String> withdrawn = new HashSet<>();
 
   public Turns(Workspace workspace) throws IOException {
     this.workspace = workspace;
@@ -69,9 +78,24 @@ public final class Turns implements StateTurn {
   }
 
   /** Keeps a place for a job whose thread has yet to start. Close it when the job ends. */
-  public Held reserve(String jid) {
+  public synchronized Held reserve(String jid) {
     reserved.put(jid, draw(jid));
-    return () -> Optional.ofNullable(reserved.remove(jid)).ifPresent(this::giveBack);
+    inLine.add(jid);
+    return () -> release(jid);
+  }
+
+  private synchronized void release(String jid) {
+    inLine.remove(jid);
+    withdrawn.remove(jid);
+    Optional.ofNullable(reserved.remove(jid)).ifPresent(this::giveBack);
+  }
+
+  /** Ends the wait of a job with a reserved place. One whose turn has begun goes on. */
+  public synchronized void withdraw(String jid) {
+    if (inLine.remove(jid)) {
+      withdrawn.add(jid);
+      notifyAll();
+    }
   }
 
   @Override
@@ -117,10 +141,14 @@ public final class Turns implements StateTurn {
 
   private synchronized void await(Path ticket, JobContext job) {
     try {
-      while (!isUp(ticket)) {
+      while (!withdrawn.contains(job.jid()) && !isUp(ticket)) {
         job.checkCancelled();
         wait(POLL_MILLIS);
       }
+      if (withdrawn.contains(job.jid())) {
+        throw new CancelledException("The job was revoked while it waited for another state run");
+      }
+      inLine.remove(job.jid());
     } catch (InterruptedException e) {
       job.checkCancelled();
       throw new CancelledException("The job was interrupted");

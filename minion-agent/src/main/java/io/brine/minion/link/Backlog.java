@@ -47,6 +47,9 @@ final class Backlog {
 
     void refuse(Assignment assignment, String reason);
 
+    /** Ends a launched state run if it is still waiting for its turn. */
+    void withdraw(String jid);
+
     void kill(String jid);
   }
 
@@ -144,6 +147,8 @@ final class Backlog {
     drop(revocation.getJid(), time);
     if (revocation.getKill()) {
       launcher.kill(revocation.getJid());
+    } else {
+      launcher.withdraw(revocation.getJid());
     }
   }
 

@@ -89,6 +89,11 @@ final class Orders implements Backlog.Launcher {
   }
 
   @Override
+  public void withdraw(String jid) {
+    workshop.turns().withdraw(jid);
+  }
+
+  @Override
   public void kill(String jid) {
     workshop
         .table()

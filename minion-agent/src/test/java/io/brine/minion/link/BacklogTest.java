@@ -138,6 +138,13 @@ class BacklogTest implements Backlog.Launcher {
   }
 
   @Override
+  public void withdraw(String jid) {
+    if (running.containsKey(jid)) {
+      log.add("withdraw " + jid);
+    }
+  }
+
+  @Override
   public void kill(String jid) {
     log.add("kill " + jid);
   }

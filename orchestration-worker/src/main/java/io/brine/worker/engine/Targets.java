@@ -307,8 +307,9 @@ final class Targets {
               true);
         } else if (target.getPhase() == TargetPhase.SENT) {
           abandon(turn, id, target, job, TargetStatus.SKIPPED, reason, kill);
-        } else if (kill) {
-          turn.outbox.revoke(job.getId(), minion, true);
+        } else {
+          // A state run that counts as started may still be waiting for its turn on the minion.
+          turn.outbox.revoke(job.getId(), minion, kill);
         }
       }
     }
