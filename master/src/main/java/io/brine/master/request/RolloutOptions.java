@@ -139,7 +139,11 @@ final class RolloutOptions {
       throw options.wrong(
           "batch_check", "a function and its arguments, such as 'service.status nginx'");
     }
-    Arguments arguments = CommandLine.parse(words.subList(1, words.size()));
+    Arguments arguments =
+        given instanceof Seq list
+            ? Calls.fromWrittenList(
+                words.get(0), Seq.copyOf(list.items().subList(1, list.size())), new Dict())
+            : CommandLine.parse(words.subList(1, words.size()));
     return new Dict()
         .put("fun", words.get(0))
         .put("arg", Seq.copyOf(arguments.positional()))

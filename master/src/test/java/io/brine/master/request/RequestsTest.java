@@ -20,6 +20,7 @@ import io.brine.schemas.Schedule;
 import io.brine.sls.BrineException;
 import io.brine.sls.value.Arguments;
 import io.brine.sls.value.Dict;
+import io.brine.sls.value.Value;
 import java.util.ArrayList;
 import java.util.List;
 import org.assertj.core.api.Assertions;
@@ -63,6 +64,14 @@ class RequestsTest {
                 2,
                 "rack:row",
                 5_400_000L));
+  }
+
+  @Test
+  void aCheckThatIsAListKeepsItsText() {
+    Call check = job("{batch_check: [cmd.run, 'true', cwd=/tmp]}").getRollout().getCheck();
+    assertThat(Calls.masked(check).keywords().get("arg"))
+        .isEqualTo(Value.ofStrings(List.of("true")));
+    assertThat(Calls.masked(check).keywords().dict("kwarg")).isEqualTo(yaml("{cwd: /tmp}"));
   }
 
   @Test
