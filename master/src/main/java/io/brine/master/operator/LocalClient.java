@@ -9,7 +9,6 @@ import io.brine.schemas.RemoteCall;
 import io.brine.schemas.Request;
 import io.brine.schemas.Rollout;
 import io.brine.sls.BrineException;
-import io.brine.sls.target.Target;
 import io.brine.sls.value.Arguments;
 import io.brine.sls.value.Dict;
 import io.brine.sls.value.None;
@@ -69,13 +68,7 @@ record LocalClient(Requests requests, Fleet fleet, Dict config) {
 
   /** The IDs that a list target names, and that no accepted minion has. */
   List<String> unknownIds(RemoteCall job) {
-    if (!job.getTargetType().equals("list")) {
-      return List.of();
-    }
-    Set<String> known = Set.copyOf(fleet.resolve(job.getTarget(), "list"));
-    return Target.parse(job.getTarget(), "list", new Dict()).listedIds().orElseThrow().stream()
-        .filter(id -> !known.contains(id))
-        .toList();
+    return fleet.unknownIds(job.getTarget(), job.getTargetType());
   }
 
   private List<Call> calls(Options request) {

@@ -2,6 +2,7 @@ package io.brine.master.orchestration;
 
 import io.brine.master.request.Options;
 import io.brine.master.request.Requests;
+import io.brine.modules.state.Slots;
 import io.brine.schemas.Requisite;
 import io.brine.schemas.Retry;
 import io.brine.schemas.Settled;
@@ -127,6 +128,7 @@ final class PlanBuilder {
       return Action.of(localStates.state(chunk, test));
     }
     new Options(chunk.low()).refuse(chunk.qualifiedFunction(), "check_cmd");
+    refuseSlots(chunk);
     return switch (chunk.qualifiedFunction()) {
       case "salt.state" -> minionSteps.state(chunk, test, failhard);
       case "salt.function" -> minionSteps.function(chunk, test, failhard);
@@ -143,6 +145,21 @@ final class PlanBuilder {
                   + chunk.sls()
                   + "'");
     };
+  }
+
+  /** A step's arguments are fixed when the run is planned, so a slot would be sent on as text. */
+  private static void refuseSlots(Chunk chunk) {
+    for (String name : chunk.low().keys()) {
+      boolean guard = name.equals("onlyif") || name.equals("unless");
+      if (!guard && Slots.occurIn(chunk.low().get(name, None.NONE))) {
+        throw new BrineException(
+            "A __slot__ in '"
+                + name
+                + "' of "
+                + chunk.qualifiedFunction()
+                + " is not supported. Put the step in an orchestration of its own, whose template is rendered when a salt.runner step reaches it");
+      }
+    }
   }
 
   private static boolean isLocal(Chunk chunk) {

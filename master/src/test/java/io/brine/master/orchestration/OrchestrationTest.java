@@ -51,6 +51,31 @@ class OrchestrationTest {
   }
 
   @Test
+  void aListedIdWithoutAKeyFailsTheStep() throws IOException {
+    Dict steps =
+        orchestrate(
+            """
+        state: {salt.state: [{tgt: [web1, wbe2]}, {tgt_type: list}, {sls: mark}]}
+        function: {salt.function: [{name: test.ping}, {tgt: 'web1,wbe2'}, {tgt_type: list}, {batch: 1}]}
+        excused: {salt.function: [{name: test.ping}, {tgt: 'web1,wbe2'}, {tgt_type: list}, {fail_minions: [wbe2]}]}
+        """);
+    assertThat(column(steps, "result"))
+        .hasToString("{'state': False, 'function': False, 'excused': True}");
+    assertThat(steps.dict("state").text("comment", ""))
+        .isEqualTo("Run failed on minions: wbe2\nwbe2: no accepted key has this ID");
+    assertThat(fleet.lines()).containsExactly("web1 -");
+  }
+
+  @Test
+  void aSlotInAStepIsRefused() throws IOException {
+    Dict steps =
+        orchestrate(
+            "a: {salt.function: [{name: test.echo}, {tgt: web1}, {arg: ['__slot__:salt:test.echo(x)']}]}");
+    assertThat(steps.dict("a").text("comment", ""))
+        .contains("main.sls, line 1", "A __slot__ in 'arg' of salt.function is not supported");
+  }
+
+  @Test
   void resultsHaveSaltsShapeAndOrder() throws IOException {
     fleet.sls(
         "main",

@@ -26,7 +26,7 @@ import io.brine.schemas.RunRecord;
 import io.brine.schemas.TargetState;
 import io.brine.schemas.TargetStatus;
 import io.brine.sls.files.FileRoots;
-import io.brine.sls.python.Glob;
+import io.brine.sls.target.Target;
 import io.brine.sls.value.Dict;
 import io.brine.sls.value.Json;
 import io.brine.worker.engine.Decision;
@@ -131,7 +131,8 @@ final class Rehearsal implements Fleet {
 
   @Override
   public List<String> resolve(String target, String targetType) {
-    return MINIONS.stream().filter(Glob.of(target)::matches).toList();
+    Target parsed = Target.parse(target, targetType, new Dict());
+    return MINIONS.stream().filter(id -> parsed.matches(id, new Dict(), new Dict())).toList();
   }
 
   @Override

@@ -16,7 +16,7 @@ import java.util.List;
  * Evaluates {@code __slot__:salt:module.function(arguments).key.path ~ suffix} just before a state
  * runs. Arguments are text, as in Salt.
  */
-final class Slots {
+public final class Slots {
   private static final String MARK = "__slot__:";
   private static final String START = MARK + "salt:";
 
@@ -29,7 +29,8 @@ final class Slots {
     this.text = text;
   }
 
-  static boolean occurIn(Value value) {
+  /** Whether there is a slot anywhere in the value. */
+  public static boolean occurIn(Value value) {
     if (value instanceof Dict mapping) {
       return mapping.entries().values().stream().anyMatch(Slots::occurIn);
     }

@@ -75,6 +75,7 @@ final class Jobs {
     Steps.announce(turn, step, "");
     turn.outbox.announceTargets(job, order.minions(), TargetStatus.PENDING, "");
     if (!plain) {
+      failUnknownIds(turn, job, roster);
       turn.events.stepDispatched(request, turn.planned(step), call);
     }
     if (!order.minions().isEmpty()) {
@@ -87,6 +88,21 @@ final class Jobs {
       }
     }
     proceed(turn, job);
+  }
+
+  /**
+   * A slip in a list must not let the next steps go ahead. A list with no match has its own end.
+   */
+  private static void failUnknownIds(Turn turn, JobEntry job, RosterEntry roster) {
+    RemoteCall call = roster.getCall();
+    if (call.getSubset() > 0 || (roster.getMinions().isEmpty() && call.getExcluded().isEmpty())) {
+      return;
+    }
+    List<String> unknown = turn.fleet.unknownIds(call.getTarget(), call.getTargetType());
+    turn.outbox.announceTargets(job, unknown, TargetStatus.FAILED, "no accepted key has this ID");
+    long faults = unknown.stream().filter(id -> !call.getFailMinions().contains(id)).count();
+    job.setFailed(unknown.size());
+    job.setFaults((int) faults);
   }
 
   /** A misspelt grain would make one group of all the targets. A retry may have only such left. */
@@ -176,7 +192,7 @@ final class Jobs {
                   && call.getRollout() == null);
       if (!excused) {
         job.setFaults(job.getFaults() + 1);
-        haltIfTooMany(turn, job, roster, target);
+        haltIfTooMany(turn, job, roster, target, status);
       }
     }
     int done = job.getSucceeded() + job.getFailed();
@@ -187,7 +203,7 @@ final class Jobs {
   }
 
   private static void haltIfTooMany(
-      Turn turn, JobEntry job, RosterEntry roster, TargetEntry target) {
+      Turn turn, JobEntry job, RosterEntry roster, TargetEntry target, TargetStatus status) {
     Rollout rollout = roster.getCall().getRollout();
     if (rollout == null) {
       return;
@@ -204,6 +220,9 @@ final class Jobs {
       halt(turn, job, "halted because " + target.getMinion() + " did not pass the health check");
     } else if (target.getPosition() < rollout.getCanary()) {
       halt(turn, job, "halted because the canary " + target.getMinion() + " failed");
+    } else if (rollout.getCheck() != null && status != TargetStatus.EXPIRED) {
+      // The job may have taken the service down, and no check says that it is back.
+      halt(turn, job, "halted because " + target.getMinion() + " failed before its health check");
     }
   }
 
@@ -254,8 +273,11 @@ final class Jobs {
       return Ending.of(Result.FAILED, job.getChanged(), job.getHalted());
     }
     if (job.getFaults() > call.getAllowFail()) {
+      int counted = job.getSucceeded() + job.getFailed();
       return Ending.of(
-          Result.FAILED, job.getChanged(), job.getFailed() + " of " + total + " minions failed");
+          Result.FAILED,
+          job.getChanged(),
+          job.getFailed() + " of " + Math.max(total, counted) + " minions failed");
     }
     boolean nothingLeftToRetry = total == 0 && !call.getExcluded().isEmpty();
     if (job.getReturned() == 0 && call.getExpectReturn() && !nothingLeftToRetry) {

@@ -39,6 +39,15 @@ class RolloutTest {
   }
 
   @Test
+  void aGatedRolloutHaltsForAFailedJobButNotForAnAbsentMinion() {
+    Partition partition = roll(3, window(1).setCheck(CHECK));
+    partition.elapse(30_000);
+    partition.finish("m1", Result.FAILED);
+    assertThat(partition.targets.get("1").values())
+        .containsExactly(TargetStatus.EXPIRED, TargetStatus.FAILED, TargetStatus.SKIPPED);
+  }
+
+  @Test
   void aMinionWhoseGateACancelPreventedIsUnknown() {
     Partition partition = roll(2, window(1).setCheck(CHECK));
     partition.report(Work.report("1", "m0", ReportKind.STARTED));
