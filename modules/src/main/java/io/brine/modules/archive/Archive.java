@@ -116,6 +116,16 @@ final class Archive implements AutoCloseable {
     return format == Format.ZIP ? entry.name() : entry.name().replaceFirst("/+$", "");
   }
 
+  /** At most so many names. As in Salt, only a zip file's list says that it was cut. */
+  List<String> report(List<Entry> entries, long most) {
+    List<String> names =
+        new ArrayList<>(entries.stream().limit(most).map(this::reportedName).toList());
+    if (format == Format.ZIP && entries.size() > most) {
+      names.add("List trimmed after " + most + " files.");
+    }
+    return names;
+  }
+
   void forEach(Visitor visitor) throws IOException {
     if (format == Format.TAR) {
       readTar(visitor);

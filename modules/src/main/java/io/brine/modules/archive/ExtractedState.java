@@ -216,8 +216,9 @@ final class ExtractedState {
 
   private void clear(Destination destination, List<Path> inTheWay) throws IOException {
     if (policy.cleanParent()) {
-      Trees.remove(directory);
-      changes.put("removed", "Directory " + directory + "/ was removed prior to the extraction");
+      if (Trees.remove(directory)) {
+        changes.put("removed", "Directory " + directory + "/ was removed prior to the extraction");
+      }
       return;
     }
     List<String> removed = destination.remove(inTheWay);
@@ -232,9 +233,7 @@ final class ExtractedState {
       changes.put("directories_created", Seq.of(new Str(directory + "/")));
     }
     new Extraction(directory).run(archive, entries);
-    changes.put(
-        "extracted_files",
-        Value.ofStrings(entries.stream().limit(shown).map(archive::reportedName).toList()));
+    changes.put("extracted_files", Value.ofStrings(archive.report(entries, shown)));
   }
 
   private long shownLines() {

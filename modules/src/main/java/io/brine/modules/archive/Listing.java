@@ -7,7 +7,11 @@ import java.util.stream.Stream;
 /** An archive's names, sorted by kind. A hard link counts as a file. */
 record Listing(List<Entry> entries, UnpackOptions options) {
   private Stream<String> names(Predicate<Entry> wanted) {
-    return entries.stream().filter(wanted).map(entry -> options.stripped(entry.listed())).sorted();
+    return entries.stream()
+        .filter(wanted)
+        .map(entry -> options.stripped(entry.listed()))
+        .filter(name -> !name.isEmpty())
+        .sorted();
   }
 
   List<String> all() {

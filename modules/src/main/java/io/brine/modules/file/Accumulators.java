@@ -50,6 +50,11 @@ final class Accumulators {
                         : Stream.empty())
             .map(target -> target instanceof Dict pair ? pair.text("file", "") : target.toString())
             .toList();
+    if (users.stream().allMatch(String::isEmpty)) {
+      return StateResult.failed(
+          "Orphaned accumulator %s in %s:%s. Name its file state in require_in."
+              .formatted(name, job.low().text("__sls__", ""), job.low().text("__id__", "")));
+    }
     boolean charged =
         of(job)
             .add(

@@ -15,6 +15,7 @@ import io.brine.modules.process.ShellWords;
 import io.brine.modules.source.Source;
 import io.brine.modules.source.Templating;
 import io.brine.sls.value.Dict;
+import io.brine.sls.value.Seq;
 import io.brine.sls.value.Value;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -40,13 +41,17 @@ final class PatchState {
       Value source,
       Source.Trust trust,
       Templating templating,
-      @Default("") String options,
+      @Default("[]") Value options,
       @Nullable Integer strip)
       throws IOException {
     Path path = Revision.existing(name);
     List<String> words =
         new ArrayList<>(List.of("patch", "--force", "--reject-file=-", "--no-backup-if-mismatch"));
-    for (String option : ShellWords.split(options)) {
+    List<String> given =
+        options instanceof Seq list
+            ? list.strings()
+            : ShellWords.split(options.truthy() ? options.toString() : "");
+    for (String option : given) {
       if (option.matches("(-[Nro]|--forward|--reject-file|--output).*")) {
         throw new InvocationException("The following CLI options are not allowed: " + option);
       }

@@ -164,8 +164,8 @@ final class StateRun {
   }
 
   /**
-   * A state with {@code clean} spares the files of the states that it requires, so it is told about
-   * those.
+   * A state with {@code clean} spares the files of the states that it requires or watches, so it is
+   * told about those.
    */
   private static Chunk withRequiredStates(Node node) {
     Chunk chunk = node.chunk();
@@ -174,7 +174,7 @@ final class StateRun {
     }
     Seq required = new Seq();
     for (Edge edge : node.edges()) {
-      if (edge.kind() == Requisite.REQUIRE) {
+      if (edge.kind() == Requisite.REQUIRE || edge.kind() == Requisite.WATCH) {
         edge.group().members().forEach(member -> required.add(member.chunk().low()));
       }
     }
