@@ -192,6 +192,25 @@ final class FileBeacon implements Beacon {
     report(watched, directory, file, change.kind(), events);
     if (change.kind() == ENTRY_CREATE && watched.autoAdd()) {
       watchTree(watcher, watched, file);
+      reportContents(watched, file, events);
+    }
+  }
+
+  /** A new directory may have been filled before anything watched it. */
+  private static void reportContents(WatchedPath watched, Path directory, Set<Dict> events)
+      throws IOException {
+    if (!Files.isDirectory(directory, LinkOption.NOFOLLOW_LINKS)) {
+      return;
+    }
+    try {
+      for (Path child : Trees.children(directory)) {
+        if (!watched.excludes(child)) {
+          report(watched, directory, child, ENTRY_CREATE, events);
+          reportContents(watched, child, events);
+        }
+      }
+    } catch (NoSuchFileException e) {
+      // It was removed meanwhile, which its parent reports.
     }
   }
 

@@ -103,6 +103,20 @@ class BeaconsTest {
   }
 
   @Test
+  void inotifyReportsWhatANewDirectoryBringsAlong() throws IOException {
+    Path watched = Files.createDirectory(directory.resolve("watched"));
+    Files.createDirectories(directory.resolve("new/sub"));
+    Files.createFile(directory.resolve("new/sub/a.tmp"));
+    Files.createFile(directory.resolve("new/sub/b"));
+    configure(
+        "inotify: [{files: {DIR/watched: {mask: [create], recurse: true, auto_add: true, exclude: ['*.tmp']}}}]");
+    Files.move(directory.resolve("new"), watched.resolve("new"));
+    awaitEvents(3);
+    assertThat(values("path"))
+        .containsExactly(watched + "/new", watched + "/new/sub", watched + "/new/sub/b");
+  }
+
+  @Test
   void inotifySeesAFileBeingReplaced() throws IOException {
     Path file = Files.createFile(directory.resolve("conf"));
     configure("inotify: [{files: {DIR/conf: {mask: [modify]}}}]");
