@@ -75,7 +75,7 @@ class MinionIT {
     run("schedule.add", "tick", "function=state.apply", "job_args=[tick]", "seconds=1");
     until(() -> !lines("ticks").isEmpty());
     FLEET.daemon(TestFleet.MASTER).kill();
-    FLEET.call("web1", "event.send", "note/first").ok();
+    FLEET.call("web1", "event.send", "note/first", "no mapping").ok();
     FLEET.daemon("web1").kill();
     int before = lines("ticks").size();
     FLEET.launch("web1");

@@ -36,11 +36,12 @@ final class EventFunctions {
 
   @Exposed(
       name = "event.send",
-      doc = "Sends an event to the master, now or when it is back. Further keywords join the data.")
+      doc =
+          "Sends an event to the master, now or when it is back. Further keywords join the data. Data that is no mapping is only in `__pub_arg`.")
   boolean send(
       JobContext job,
       String tag,
-      @Nullable Dict data,
+      @Nullable Value data,
       Extras extras,
       boolean withEnvOpts,
       @Keywords Dict kwargs) {
@@ -62,7 +63,7 @@ final class EventFunctions {
                     .forEach((key, value) -> payload.put("__pub_" + key, value)));
     return fireMaster(
         job,
-        payload.putAll(kwargs).putAll(data == null ? new Dict() : data),
+        payload.putAll(kwargs).putAll(data instanceof Dict mapping ? mapping : new Dict()),
         tag,
         extras.preload());
   }
