@@ -20,6 +20,9 @@ public final class ReactorSoak {
   /** The job cache keeps about 70 bytes a job for this long, which is no leak. */
   private static final Duration KEEP_JOBS = Duration.ofSeconds(20);
 
+  /** Otherwise the serial collector leaves gaps, which a histogram counts as live int arrays. */
+  private static final String COMPACT_FULLY = "-XX:MarkSweepAlwaysCompactCount=1";
+
   private record Levels(LiveHeap heap, int threads, int descriptors) {
     @Override
     public String toString() {
@@ -48,7 +51,7 @@ public final class ReactorSoak {
       rig.write(
           "states/fire.sls",
           "{% for n in range(pillar.first, pillar.last) %}{% do salt['event.send']('soak', {'n': n}) %}{% endfor %}\nsent: test.nop");
-      Process master = rig.launch("brine-master");
+      Process master = rig.launchMaster(COMPACT_FULLY);
       rig.launch("brine-minion");
       rig.awaitMinion(Duration.ofMinutes(2));
       Process listener = rig.stalled("brine-run", "state.event");
