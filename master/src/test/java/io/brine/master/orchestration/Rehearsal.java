@@ -56,6 +56,10 @@ import java.util.function.Supplier;
  * only when nothing else can happen.
  */
 final class Rehearsal implements Fleet {
+  /** An SLS that adds the host's ID and the pillar's note to {@link #lines}. */
+  static final String MARK =
+      "mark: {cmd.run: [{name: \"echo {{ grains.id }} {{ pillar.get('note', '-') }} >> DIR/log\"}]}";
+
   private static final List<String> MINIONS = List.of("db1", "web1", "web2");
 
   final MemoryLog log = new MemoryLog(Duration.ZERO);
